@@ -1,0 +1,181 @@
+import type {Batch, Mention, Notes} from '../model/batch.ts';
+import {grouped} from '../model/figures.ts';
+import {LIMITS, Refusal} from '../model/limits.ts';
+import {type ConfigValue, NOTHING_KNOWN, type Problem} from '../model/run.ts';
+import {type Series, sameColumn} from '../model/series.ts';
+
+const NO_ROOM = new Float64Array();
+
+/** Collects one metric's points between batches. Readers keep hold of it, so that a point costs no look-up. */
+export class Track {
+  step: Float64Array = NO_ROOM;
+  value: Float64Array = NO_ROOM;
+  time: Float64Array = NO_ROOM;
+  count = 0;
+
+  /** `step` must be finite. `time` is in Unix seconds, or NaN. */
+  add(step: number, value: number, time: number): void {
+    const at = this.count++;
+    if (at === this.step.length) this.#grow();
+    this.step[at] = step;
+    this.value[at] = value;
+    this.time[at] = time;
+  }
+
+  #grow(): void {
+    const room = Math.max(64, this.step.length * 4);
+    const all = new Float64Array(room * 3);
+    [this.step, this.value, this.time] = [this.step, this.value, this.time].map((column, index) => {
+      all.set(column, index * room);
+      return all.subarray(index * room, (index + 1) * room);
+    });
+  }
+
+  /** Hands the points over and starts empty, holding no memory while the file is quiet. */
+  take(): Series {
+    const {count} = this;
+    const time = this.time.subarray(0, count);
+    const series = {
+      step: this.step.subarray(0, count),
+      value: this.value.subarray(0, count),
+      time: time.every(Number.isNaN) ? undefined : time,
+    };
+    this.step = this.value = this.time = NO_ROOM;
+    this.count = 0;
+    return series;
+  }
+}
+
+type Tables = 'config' | 'facts' | 'units' | 'goals';
+
+/** Where a reader puts what it finds, and the loader takes it from in batches. */
+export class Sink {
+  readonly #name: string;
+  readonly #tracks = new Map<string, Track>();
+  readonly #parts = new Map<string, Sink>();
+  readonly #tables = {
+    config: new Map<string, ConfigValue>(),
+    facts: new Map<string, ConfigValue>(),
+    units: new Map<string, string>(),
+    goals: new Map<string, 'min' | 'max'>(),
+  };
+  #notes: Notes = {...NOTHING_KNOWN, ...this.#tables};
+  #notesChanged = false;
+  #mentions: Mention[] = [];
+  #problems: Omit<Problem, 'file'>[] = [];
+  #problemCount = 0;
+
+  constructor(name = '') {
+    this.#name = name;
+  }
+
+  get notes(): Notes {
+    return this.#notes;
+  }
+
+  track(name: string): Track {
+    let track = this.#tracks.get(name);
+    if (!track) {
+      if (this.#tracks.size >= LIMITS.metricsPerRun) {
+        throw new Refusal(`more than ${grouped(LIMITS.metricsPerRun)} metrics, which is the limit for a run`);
+      }
+      track = new Track();
+      this.#tracks.set(name, track);
+    }
+    return track;
+  }
+
+  /** The sink of one of several trainings that a file holds side by side. */
+  part(name: string): Sink {
+    if (!this.#parts.has(name)) this.#parts.set(name, new Sink(name));
+    return this.#parts.get(name) as Sink;
+  }
+
+  /** Sets a config key; undefined removes it. */
+  config(key: string, value: ConfigValue | undefined): void {
+    this.#set(this.#tables.config, key, value);
+  }
+
+  fact(key: string, value: ConfigValue): void {
+    this.#set(this.#tables.facts, key, value);
+  }
+
+  unit(metric: string, unit: string): void {
+    this.#set(this.#tables.units, metric, unit);
+  }
+
+  goal(metric: string, goal: 'min' | 'max'): void {
+    this.#set(this.#tables.goals, metric, goal);
+  }
+
+  note(changes: Partial<Omit<Notes, Tables>>): void {
+    this.#notes = {...this.#notes, ...changes};
+    this.#notesChanged = true;
+  }
+
+  mention(mention: Mention): void {
+    this.#mentions.push(mention);
+  }
+
+  problem(message: string, line?: number): void {
+    const over = ++this.#problemCount - LIMITS.problemsPerFile;
+    if (over <= 0) this.#problems.push({line, message});
+    if (over === 1) this.#problems.push({line, message: 'more problems from here on are not listed'});
+  }
+
+  /** All that came since the last call: a batch for each training that has news. */
+  flush(): Batch[] {
+    const series = new Map<string, Series>();
+    for (const [name, track] of this.#tracks) if (track.count > 0) series.set(name, track.take());
+    const batch: Batch = {
+      part: this.#name,
+      series: packed(series),
+      mentions: this.#mentions,
+      problems: this.#problems,
+      notes: this.#notesChanged ? structuredClone(this.#notes) : undefined,
+    };
+    const hasNews = this.#notesChanged || series.size + batch.mentions.length + batch.problems.length > 0;
+    this.#mentions = [];
+    this.#problems = [];
+    this.#notesChanged = false;
+    return [...(hasNews ? [batch] : []), ...[...this.#parts.values()].flatMap(part => part.flush())];
+  }
+
+  #set<Value>(table: Map<string, Value>, key: string, value: Value | undefined): void {
+    if (Object.is(table.get(key), value)) return;
+    if (value === undefined) table.delete(key);
+    else table.set(key, value);
+    this.#notesChanged = true;
+  }
+}
+
+/** The same series in one buffer of exact size, with equal step and time columns stored once. */
+function packed(loose: ReadonlyMap<string, Series>): Map<string, Series> {
+  const twins = new Map<string, Float64Array>();
+  const shared = (column: Float64Array): Float64Array => {
+    const key = `${column.length} ${column[0]} ${column[column.length - 1]}`;
+    const twin = twins.get(key);
+    if (twin && sameColumn(twin, column)) return twin;
+    twins.set(key, column);
+    return column;
+  };
+  const entries = [...loose].map(([name, {step, value, time}]) => ({
+    name,
+    columns: [shared(step), value, ...(time ? [shared(time)] : [])],
+  }));
+  const distinct = [...new Set(entries.flatMap(entry => entry.columns))];
+  const all = new Float64Array(distinct.reduce((sum, column) => sum + column.length, 0));
+  const copies = new Map<Float64Array, Float64Array>();
+  let at = 0;
+  for (const column of distinct) {
+    all.set(column, at);
+    copies.set(column, all.subarray(at, at + column.length));
+    at += column.length;
+  }
+  return new Map(
+    entries.map(({name, columns}) => {
+      const [step, value, time] = columns.map(column => copies.get(column) as Float64Array);
+      return [name, {step, value, time}];
+    }),
+  );
+}

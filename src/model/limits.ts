@@ -1,0 +1,15 @@
+/** Past one of these, a file is refused with the reason and the other files go on. `docs/formats.md` states them. */
+export const LIMITS = {
+  /** Bytes of a file that has to be held in memory at once. */
+  wholeFileBytes: 256e6,
+  /** Bytes of one line or record. */
+  lineBytes: 16e6,
+  /** Levels of objects within objects. */
+  nesting: 32,
+  metricsPerRun: 20_000,
+  /** Problems listed one by one for a file; the rest are counted. */
+  problemsPerFile: 100,
+} as const;
+
+/** Thrown to give up on the rest of a file. The message is shown to the user, and what was read before it stays. */
+export class Refusal extends Error {}
