@@ -96,7 +96,7 @@ export class Sink {
     this.#set(this.#tables.config, key, value);
   }
 
-  fact(key: string, value: ConfigValue): void {
+  fact(key: string, value: ConfigValue | undefined): void {
     this.#set(this.#tables.facts, key, value);
   }
 

@@ -1,0 +1,178 @@
+import {basename} from 'node:path';
+import {Refusal} from '../model/limits.ts';
+import type {Stop} from '../model/run.ts';
+import {decimalAt} from './decimal.ts';
+import {type Format, HEAD_BYTES, type Reader} from './format.ts';
+import {textOf, wholeLines} from './lines.ts';
+import type {Sink, Track} from './sink.ts';
+import {ClosingSummary, settingFromText, takeSetting} from './trainer-notes.ts';
+
+/** A file of the store: the folder of its run, which of that run's parts it is in, and the key that it holds. */
+type Place = {readonly folder?: string; readonly part: string; readonly key: string};
+
+const RUN_ID = /\/([\da-f]{32})$/;
+/** Where a run's folder still has its id for a name, or still lies in its store. A key may hold slashes. */
+const IN_STORE = /^(.*?\/(?:[\da-f]{32}|mlruns\/(?:\.trash\/)?\d+\/[^/]+))\/(metrics|params|tags)\/(.+)$/;
+const IN_ANY_FOLDER = /^(.*)(?<!\/metrics)\/(metrics|params|tags)\/(.+)$/;
+/** A logged model has copies of its run's metrics and parameters. */
+const IN_LOGGED_MODEL = /\/models\/m-[\da-f]{32}\/(?:metrics|params|tags)\//;
+const METRIC_LINE = /^\d{10,13} (?:[-+.\de]{1,32}|nan|-?inf)(?: -?\d{1,19}(?: \S+ \S+)?)?\r?(?:\n|$)/i;
+const FULL_METRIC_LINES = /^(?:1\d{12} (?:[-+.\de]{1,32}|nan|-?inf) \d{1,12}\r?(?:\n|$)){2}/;
+const SHORT_VALUE = /^[^\0-\x1f]{1,500}$/;
+const FILE_NAME = /\.(?:json|jsonl|ya?ml|[ct]sv|txt|log|out|md)$|^[._]/;
+
+const TAG_FACTS = new Map([
+  ['mlflow.user', 'user'],
+  ['mlflow.source.name', 'source'],
+  ['mlflow.source.git.commit', 'commit'],
+  ['mlflow.note.content', 'notes'],
+  ['mlflow.parentRunId', 'parent run'],
+]);
+const STOPS = new Map<string, Stop>([
+  ['3', {status: 'finished'}],
+  ['4', {status: 'failed'}],
+  ['5', {status: 'stopped', cause: 'killed'}],
+]);
+
+/** MLflow's file store, which has a small file for each metric, parameter and tag of a run. */
+export const mlflow: Format = {
+  name: 'mlflow',
+  claims(head: Buffer, path: string): boolean {
+    if (IN_STORE.test(path) || IN_LOGGED_MODEL.test(path)) return true;
+    const {folder, part, key} = placeOf(path);
+    if (part === 'meta') return /^(?:run_uuid|run_id): /m.test(textOf(head)) && head.includes('experiment_id: ');
+    const start = head.toString('utf8', 0, 512);
+    if (part === 'metrics') return (folder === undefined ? FULL_METRIC_LINES : METRIC_LINE).test(start);
+    return part === 'tags' ? key.startsWith('mlflow.') : SHORT_VALUE.test(start) && !FILE_NAME.test(basename(key));
+  },
+  open(sink: Sink, path: string): Reader {
+    if (IN_LOGGED_MODEL.test(path)) return {read: (bytes: Buffer): number => bytes.length, end(): void {}};
+    const {folder, part, key} = placeOf(path);
+    // Only `meta.yaml` holds the id of a renamed run, so all its files go by the folder.
+    const clues = folder === undefined ? {} : {id: RUN_ID.exec(folder)?.[1] ?? folder, outputFolder: folder};
+    sink.note({...clues, deleted: folder?.includes('/.trash/') || undefined});
+    if (part === 'metrics') return new MetricReader(sink, key);
+    return smallFile(text => {
+      if (part === 'meta') readMeta(text, sink);
+      else if (part === 'tags') readTag(key, text, sink);
+      else takeSetting(sink, key, settingFromText(text));
+      sink.note(clues);
+    });
+  },
+};
+
+/** MLflow's SQLite store, told from other databases by the names in its schema. */
+export const mlflowDatabase: Format = {
+  name: 'mlflow-database',
+  claims: (head: Buffer): boolean =>
+    head.toString('latin1', 0, 16) === 'SQLite format 3\0' &&
+    ['run_uuid', 'experiment_id'].every(column => head.includes(column)),
+  open(): Reader {
+    const refuse = (): never => {
+      throw new Refusal("MLflow's SQLite store is not read; only its file store (mlruns/) is");
+    };
+    return {read: refuse, end: refuse};
+  },
+};
+
+/** A file that lies in none of a run's parts can only be a metric that was copied out. */
+function placeOf(path: string): Place {
+  const match = IN_STORE.exec(path);
+  if (!match && path.endsWith('/meta.yaml'))
+    return {folder: path.slice(0, -'/meta.yaml'.length), part: 'meta', key: ''};
+  const [, folder, part = 'metrics', key = basename(path)] = match ?? IN_ANY_FOLDER.exec(path) ?? [];
+  return {folder, part, key};
+}
+
+/** Reads a file that is written whole. Its bytes stay unused, so that a change has it read anew. */
+function smallFile(take: (text: string) => void): Reader {
+  return {
+    read(bytes: Buffer): number {
+      if (bytes.length > 16 * HEAD_BYTES) throw new Refusal('too long for an MLflow parameter or tag');
+      return 0;
+    },
+    looksWhole: (): boolean => true,
+    end: (rest: Buffer): void => take(textOf(rest).trimEnd()),
+  };
+}
+
+function readMeta(text: string, sink: Sink): void {
+  const entries = [...text.matchAll(/^(\w+): (.*)$/gm)];
+  const meta = new Map(entries.map(([, key, value]) => [key, value.replace(/^(['"])(.*)\1$/, '$2')]));
+  sink.note({
+    isTraining: true,
+    title: meta.get('run_name') || meta.get('name') || undefined,
+    startedAt: Number(meta.get('start_time')) / 1000 || undefined,
+    stop: STOPS.get(meta.get('status') ?? ''),
+    deleted: meta.get('lifecycle_stage') === 'deleted' || sink.notes.deleted,
+  });
+}
+
+function readTag(key: string, text: string, sink: Sink): void {
+  if (key === 'mlflow.runName') sink.note({title: text});
+  const name = key.startsWith('mlflow.') ? TAG_FACTS.get(key) : key;
+  if (name) sink.fact(name, text);
+}
+
+const SPACE = 32;
+const NEWLINE = 10;
+const NON_FINITE = new Map([
+  ['nan', NaN],
+  ['inf', Infinity],
+  ['-inf', -Infinity],
+]);
+
+/** Reads lines of milliseconds, value and step. Old stores have no step, and new ones may add a data set. */
+class MetricReader implements Reader {
+  readonly #sink: Sink;
+  readonly #name: string;
+  readonly #closing: ClosingSummary;
+  #track: Track | undefined;
+  #line = 0;
+
+  constructor(sink: Sink, name: string) {
+    this.#sink = sink;
+    this.#name = name;
+    this.#closing = new ClosingSummary(sink);
+  }
+
+  read(bytes: Buffer): number {
+    const length = bytes.subarray(0, wholeLines(bytes)).lastIndexOf(NEWLINE) + 1;
+    for (let at = 0; at < length; ) at = this.#readLine(bytes, at, length);
+    return length;
+  }
+
+  /** The writer ends every line, so one that has lost its step was cut. */
+  end(rest: Buffer): void {
+    if (/^\S+ \S+ \S/.test(rest.toString('latin1'))) this.#readLine(rest, 0, rest.length);
+    else this.#sink.problem('cut off in the last line', this.#line + 1);
+  }
+
+  /** Returns where the next line starts. */
+  #readLine(bytes: Buffer, at: number, length: number): number {
+    this.#line++;
+    const timeEnd = wordEnd(bytes, at, length);
+    const valueEnd = bytes[timeEnd] === SPACE ? wordEnd(bytes, timeEnd + 1, length) : timeEnd;
+    const stepEnd = bytes[valueEnd] === SPACE ? wordEnd(bytes, valueEnd + 1, length) : valueEnd;
+    const time = decimalAt(bytes, at, timeEnd) / 1000;
+    const step = stepEnd > valueEnd + 1 ? decimalAt(bytes, valueEnd + 1, stepEnd) : 0;
+    const number = decimalAt(bytes, timeEnd + 1, valueEnd);
+    const value = Number.isNaN(number) ? NON_FINITE.get(bytes.toString('latin1', timeEnd + 1, valueEnd)) : number;
+    let end = stepEnd;
+    while (end < length && bytes[end] !== NEWLINE) end++;
+    if (value !== undefined && Number.isFinite(time + step)) this.#add(step, value, time);
+    else if (bytes.toString('latin1', at, end).trim()) this.#sink.problem('not a time, a value and a step', this.#line);
+    return end + 1;
+  }
+
+  #add(step: number, value: number, time: number): void {
+    if (!this.#track && this.#closing.take(this.#name, value, step, time)) return;
+    this.#track ??= this.#sink.track(this.#name);
+    this.#track.add(step, value, time);
+  }
+}
+
+function wordEnd(bytes: Buffer, at: number, length: number): number {
+  while (at < length && bytes[at] > SPACE) at++;
+  return at;
+}
