@@ -1,0 +1,87 @@
+import type {Sink, Track} from '../sink.ts';
+import type {Pair} from './pairs.ts';
+import type {Plan} from './plan.ts';
+
+/** Units that one metric may switch between as it grows, by the size of each. */
+const SIZES: readonly Readonly<Record<string, number>>[] = [
+  {us: 1e-6, µs: 1e-6, ms: 1e-3, s: 1, sec: 1, min: 60, h: 3600},
+  {KB: 1e3, MB: 1e6, GB: 1e9, TB: 1e12, KiB: 2 ** 10, MiB: 2 ** 20, GiB: 2 ** 30, TiB: 2 ** 40},
+];
+
+type Curve = {
+  readonly name: string;
+  readonly track: Track;
+  /** How finely the lines that first gave it are counted. */
+  readonly grain: number;
+  readonly unit: string | undefined;
+  step: number;
+  value: number;
+};
+
+type Column = {readonly curve: Curve; readonly slot: number; readonly scale: number};
+
+/** Adds the values of lines to the curves of their names. */
+export class Curves {
+  readonly #sink: Sink;
+  readonly #curves = new Map<string, Curve>();
+  readonly #columns = new WeakMap<Plan, readonly Column[]>();
+  #epoch: Curve | undefined;
+
+  constructor(sink: Sink) {
+    this.#sink = sink;
+  }
+
+  add(plan: Plan, numbers: Float64Array, step: number, time: number): void {
+    const isPlaceholder = plan.dialect?.isPlaceholder;
+    const once = plan.dialect?.everyRank;
+    const isRedrawn = plan.step?.kind === 'bar';
+    for (const {curve, slot, scale} of this.#columns.get(plan) ?? this.#open(plan)) {
+      const value = numbers[slot] * scale;
+      if (isPlaceholder?.(curve.name, value) || (once && curve.step === step)) continue;
+      // A bar goes on showing a value until there is a new one.
+      if (isRedrawn && (curve.value === value || (curve.step === step && Object.is(curve.value, value)))) continue;
+      curve.track.add(step, value, time);
+      curve.step = step;
+      curve.value = value;
+    }
+  }
+
+  addEpoch(epoch: number, step: number, time: number): void {
+    this.#epoch ??= this.#curve('epoch', 2, undefined);
+    if (this.#epoch.step === step && this.#epoch.value === epoch) return;
+    this.#epoch.track.add(step, epoch, time);
+    this.#epoch.step = step;
+    this.#epoch.value = epoch;
+  }
+
+  #open(plan: Plan): readonly Column[] {
+    const grain = plan.step || plan.dialect ? 2 : plan.epoch ? 1 : 0;
+    const columns = plan.pairs.map((pair): Column => {
+      const curve = this.#curve(this.#nameOf(pair, grain, plan.isHeldOut), grain, pair.unit);
+      return {curve, slot: pair.slot, scale: pair.scale * conversion(pair.unit, curve.unit)};
+    });
+    this.#columns.set(plan, columns);
+    return columns;
+  }
+
+  /** A mean over an epoch does not belong in the curve of the steps that it sums up. */
+  #nameOf({name}: Pair, grain: number, isHeldOut: boolean): string {
+    if (isHeldOut || (this.#curves.get(name)?.grain ?? 0) <= grain) return name;
+    return `${grain ? 'epoch' : 'overall'} ${name}`;
+  }
+
+  #curve(name: string, grain: number, unit: string | undefined): Curve {
+    let curve = this.#curves.get(name);
+    if (!curve) {
+      curve = {name, track: this.#sink.track(name), grain, unit, step: NaN, value: NaN};
+      this.#curves.set(name, curve);
+      if (unit) this.#sink.unit(name, unit);
+    }
+    return curve;
+  }
+}
+
+function conversion(from = '', to = ''): number {
+  const sizes = SIZES.find(table => Object.hasOwn(table, from) && Object.hasOwn(table, to));
+  return sizes ? sizes[from] / sizes[to] : 1;
+}
