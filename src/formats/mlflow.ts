@@ -1,8 +1,9 @@
 import {basename} from 'node:path';
-import {Refusal} from '../model/limits.ts';
+import {size} from '../model/figures.ts';
+import {LIMITS, Refusal} from '../model/limits.ts';
 import type {Stop} from '../model/run.ts';
 import {decimalAt} from './decimal.ts';
-import {type Format, HEAD_BYTES, type Reader} from './format.ts';
+import type {Format, Reader} from './format.ts';
 import {textOf, wholeLines} from './lines.ts';
 import type {Sink, Track} from './sink.ts';
 import {ClosingSummary, settingFromText, takeSetting} from './trainer-notes.ts';
@@ -84,15 +85,17 @@ function placeOf(path: string): Place {
   return {folder, part, key};
 }
 
-/** Reads a file that is written whole. Its bytes stay unused, so that a change has it read anew. */
+/** Reads a file that is written whole and has no mark of its end. Its bytes stay unused, to be offered again with more. */
 function smallFile(take: (text: string) => void): Reader {
   return {
     read(bytes: Buffer): number {
-      if (bytes.length > 16 * HEAD_BYTES) throw new Refusal('too long for an MLflow parameter or tag');
+      if (bytes.length > LIMITS.lineBytes)
+        throw new Refusal(`longer than ${size(LIMITS.lineBytes)}, which is the limit`);
+      take(textOf(bytes).trimEnd());
       return 0;
     },
     looksWhole: (): boolean => true,
-    end: (rest: Buffer): void => take(textOf(rest).trimEnd()),
+    end(): void {},
   };
 }
 

@@ -4,45 +4,81 @@ import {LIMITS, Refusal} from '../model/limits.ts';
 import {type ConfigValue, NOTHING_KNOWN, type Problem} from '../model/run.ts';
 import {type Series, sameColumn} from '../model/series.ts';
 
-const NO_ROOM = new Float64Array();
+/** Three columns of one length, for a track to fill. */
+type Room = {readonly step: Float64Array; readonly value: Float64Array; readonly time: Float64Array};
+
+const NO_ROOM = roomFor(0);
+const FIRST_ROOM = 64;
+/** Fresh memory costs more than decoding into it, so a thread keeps rooms for this many points to use again. */
+const MOST_SPARE_POINTS = 1 << 20;
+const spareRooms = new Map<number, Room[]>();
+let sparePoints = 0;
+
+function roomFor(points: number): Room {
+  const all = new Float64Array(points * 3);
+  return {step: all.subarray(0, points), value: all.subarray(points, points * 2), time: all.subarray(points * 2)};
+}
+
+function borrowRoom(points: number): Room {
+  const room = spareRooms.get(points)?.pop();
+  if (room) sparePoints -= points;
+  return room ?? roomFor(points);
+}
+
+function returnRoom(room: Room): void {
+  const points = room.step.length;
+  if (points === 0 || sparePoints + points > MOST_SPARE_POINTS) return;
+  sparePoints += points;
+  if (!spareRooms.has(points)) spareRooms.set(points, []);
+  spareRooms.get(points)?.push(room);
+}
 
 /** Collects one metric's points between batches. Readers keep hold of it, so that a point costs no look-up. */
 export class Track {
-  step: Float64Array = NO_ROOM;
-  value: Float64Array = NO_ROOM;
-  time: Float64Array = NO_ROOM;
+  step: Float64Array = NO_ROOM.step;
+  value: Float64Array = NO_ROOM.value;
+  time: Float64Array = NO_ROOM.time;
   count = 0;
 
   /** `step` must be finite. `time` is in Unix seconds, or NaN. */
   add(step: number, value: number, time: number): void {
     const at = this.count++;
-    if (at === this.step.length) this.#grow();
+    if (at === this.step.length) this.#moveTo(borrowRoom(Math.max(FIRST_ROOM, at * 4)));
     this.step[at] = step;
     this.value[at] = value;
     this.time[at] = time;
   }
 
-  #grow(): void {
-    const room = Math.max(64, this.step.length * 4);
-    const all = new Float64Array(room * 3);
-    [this.step, this.value, this.time] = [this.step, this.value, this.time].map((column, index) => {
-      all.set(column, index * room);
-      return all.subarray(index * room, (index + 1) * room);
-    });
-  }
-
-  /** Hands the points over and starts empty, holding no memory while the file is quiet. */
-  take(): Series {
+  /** A view of the points, valid until the next `add` or `clear`. */
+  get series(): Series {
     const {count} = this;
     const time = this.time.subarray(0, count);
-    const series = {
+    let timeless = 0;
+    while (timeless < count && Number.isNaN(time[timeless])) timeless++;
+    return {
       step: this.step.subarray(0, count),
       value: this.value.subarray(0, count),
-      time: time.every(Number.isNaN) ? undefined : time,
+      time: timeless === count ? undefined : time,
     };
-    this.step = this.value = this.time = NO_ROOM;
+  }
+
+  /** Starts empty, holding no memory while the file is quiet. */
+  clear(): void {
     this.count = 0;
-    return series;
+    this.#moveTo(NO_ROOM);
+  }
+
+  #moveTo(room: Room): void {
+    const {step, value, time} = this;
+    if (this.count > 0) {
+      room.step.set(step);
+      room.value.set(value);
+      room.time.set(time);
+    }
+    returnRoom({step, value, time});
+    this.step = room.step;
+    this.value = room.value;
+    this.time = room.time;
   }
 }
 
@@ -125,11 +161,12 @@ export class Sink {
 
   /** All that came since the last call: a batch for each training that has news. */
   flush(): Batch[] {
-    const series = new Map<string, Series>();
-    for (const [name, track] of this.#tracks) if (track.count > 0) series.set(name, track.take());
+    const filled = [...this.#tracks].filter(([, track]) => track.count > 0);
+    const series = packed(new Map(filled.map(([name, track]) => [name, track.series])));
+    for (const [, track] of filled) track.clear();
     const batch: Batch = {
       part: this.#name,
-      series: packed(series),
+      series,
       mentions: this.#mentions,
       problems: this.#problems,
       notes: this.#notesChanged ? structuredClone(this.#notes) : undefined,

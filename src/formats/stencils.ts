@@ -8,11 +8,11 @@ export class Stencil<Meaning> {
   readonly meaning: Meaning;
   readonly length: number;
   /** Pairs of an offset and the word that must be there. */
-  readonly #words: Int32Array;
+  readonly #words: readonly number[];
   /** The one that followed it last time. */
   next: Stencil<Meaning> = this;
 
-  constructor(meaning: Meaning, length: number, words: Int32Array) {
+  constructor(meaning: Meaning, length: number, words: readonly number[]) {
     this.meaning = meaning;
     this.length = length;
     this.#words = words;
@@ -47,8 +47,16 @@ export class Stencils<Meaning> {
   /** Remembers the bytes in `[from, to)`, but for those of a number in `[holeFrom, holeTo)`. */
   learn(meaning: Meaning, bytes: Buffer, from: number, to: number, holeFrom = to, holeTo = to): void {
     if (holeFrom - from < WORD || (holeTo < to && to - holeTo < WORD)) return;
-    const offsets = [...wordStarts(from, holeFrom), ...wordStarts(holeTo, to)];
-    const words = Int32Array.from(offsets.flatMap(at => [at - from, bytes.readInt32LE(at)]));
+    const words: number[] = [];
+    const cover = (start: number, end: number): void => {
+      for (let at = start; at < end; at += WORD) {
+        // The last word may overlap the one before.
+        const place = Math.min(at, end - WORD);
+        words.push(place - from, bytes.readInt32LE(place));
+      }
+    };
+    cover(from, holeFrom);
+    cover(holeTo, to);
     const stencil = new Stencil(meaning, to - from, words);
     this.#byName.set(nameHash(bytes, from, to), stencil);
     this.#follow(stencil);
@@ -65,13 +73,6 @@ export class Stencils<Meaning> {
     if (this.#last) this.#last.next = stencil;
     this.#last = stencil;
   }
-}
-
-/** Words that cover `[from, to)`; the last may overlap the one before. */
-function wordStarts(from: number, to: number): number[] {
-  const starts: number[] = [];
-  for (let at = from; at < to; at += WORD) starts.push(Math.min(at, to - WORD));
-  return starts;
 }
 
 /** FNV-1a of the leading strings in fields 1 and 2, cut to a small integer. A clash costs only time. */
