@@ -1,0 +1,97 @@
+import {textOf} from '../lines.ts';
+
+const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|Infinity/g;
+const STRICT: Readonly<Record<string, string>> = {NaN: '"NaN"', Infinity: '1e999'};
+
+/** JSON as Python writes it. A bare `NaN` comes back as the string "NaN". Undefined if the text is not JSON. */
+export function parseJson(text: string): unknown {
+  const lenient = text.includes('NaN') || text.includes('Infinity');
+  try {
+    return JSON.parse(
+      lenient ? text.replace(STRING_OR_NON_FINITE, word => (word[0] === '"' ? word : STRICT[word])) : text,
+    );
+  } catch {
+    return undefined;
+  }
+}
+
+const QUOTE = 0x22;
+const COMMA = 0x2c;
+const BACKSLASH = 0x5c;
+/** Square and curly brackets differ in one bit. */
+const CURLY = 0x20;
+const OPEN = 0x7b;
+const CLOSE = 0x7d;
+
+/** The index of the quote that closes a string. A line break closes it too, so that a lost quote spoils one line. */
+function stringEnd(bytes: Buffer, start: number): number {
+  let at = start + 1;
+  for (; at < bytes.length; at++) {
+    const byte = bytes[at];
+    if (byte === QUOTE || byte === 10) break;
+    if (byte === BACKSLASH) at++;
+  }
+  return at;
+}
+
+/** The index after the object or list that opens at `start`, or -1 if the bytes end first. */
+export function closingOf(bytes: Buffer, start: number): number {
+  let depth = 0;
+  for (let at = start; at < bytes.length; at++) {
+    const byte = bytes[at];
+    if (byte === QUOTE) at = stringEnd(bytes, at);
+    else if ((byte | CURLY) === OPEN) depth++;
+    else if ((byte | CURLY) === CLOSE && --depth === 0) return at + 1;
+  }
+  return -1;
+}
+
+/** The text up to the last value that is surely whole, with the brackets closed that are open there. */
+function closedText(bytes: Buffer): string {
+  const closers: string[] = [];
+  let end = 0;
+  let depth = 0;
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = bytes[at];
+    if (byte === QUOTE) at = stringEnd(bytes, at);
+    else if ((byte | CURLY) === OPEN) closers.push(byte === OPEN ? '}' : ']');
+    else if (byte === COMMA || (byte | CURLY) === CLOSE) {
+      if (byte !== COMMA) closers.pop();
+      end = byte === COMMA ? at : at + 1;
+      depth = closers.length;
+      if (depth === 0) break;
+    }
+  }
+  return textOf(bytes.subarray(0, end)) + closers.slice(0, depth).reverse().join('');
+}
+
+/** What the first object or list holds so far, for bytes that may stop anywhere. No half-written value is in it. */
+export function parseBeginning(bytes: Buffer): unknown {
+  return parseJson(closedText(bytes));
+}
+
+const HALVINGS = 10;
+
+/** A document, or all that comes before its end or its first damage; `fault` then gives that place in bytes. */
+export function salvage(bytes: Buffer): {value: unknown; fault?: {cause: 'cut off' | 'damaged'; at: number}} {
+  const whole = parseJson(textOf(bytes));
+  if (whole !== undefined) return {value: whole};
+  let value = parseBeginning(bytes);
+  if (value !== undefined) {
+    const end = closingOf(bytes, 0);
+    return {value, fault: end < 0 ? {cause: 'cut off', at: bytes.length} : {cause: 'damaged', at: end}};
+  }
+  let good = 0;
+  for (let reach = bytes.length / 2, tries = 0; tries < HALVINGS; reach /= 2, tries++) {
+    const longer = parseBeginning(bytes.subarray(0, good + reach));
+    if (longer !== undefined) [value, good] = [longer, good + reach];
+  }
+  return {value, fault: {cause: 'damaged', at: Math.floor(good)}};
+}
+
+/** How many line feeds the bytes hold. */
+export function lineFeeds(bytes: Buffer, start = 0, end = bytes.length): number {
+  let count = 0;
+  for (let at = start; at < end; at++) if (bytes[at] === 10) count++;
+  return count;
+}

@@ -1,0 +1,87 @@
+import {size} from '../model/figures.ts';
+import {LIMITS, Refusal} from '../model/limits.ts';
+import {isObject} from './flatten.ts';
+import {type Format, HEAD_BYTES, type Reader} from './format.ts';
+import {holdsCurves, readCurves} from './json/curves.ts';
+import {lineFeeds, salvage} from './json/parse.ts';
+import {RowList} from './json/row-list.ts';
+import {textOf} from './lines.ts';
+import {addObject, areHistory, jsonCell} from './rows/objects.ts';
+import {Recorder} from './rows/recorder.ts';
+import {exportedMetric} from './rows/tensorboard-export.ts';
+import type {Sink} from './sink.ts';
+
+const OPENS = /^\s*(?:\{\s*"|\[\s*[[{])/;
+
+/** One JSON document: an object with a list for each metric, or a list of rows. */
+export const metricArrays: Format = {
+  name: 'metric-arrays',
+  rewritten: true,
+  claims(head: Buffer): boolean {
+    const opening = textOf(head.subarray(0, 200));
+    if (!OPENS.test(opening)) return false;
+    const {value, fault} = salvage(head);
+    if (Array.isArray(value)) return isTriple(value[0]) || areHistory(value.filter(isObject));
+    const moreObjectsFollow = fault && /^\s*\{/.test(head.toString('latin1', fault.at, fault.at + 10));
+    return isObject(value) && !moreObjectsFollow && holdsCurves(value, head.length >= HEAD_BYTES);
+  },
+  open: (sink, path) => new DocumentReader(sink, path),
+};
+
+/** TensorBoard's export has `[time, step, value]` for each point. */
+function isTriple(row: unknown): row is [number, number, unknown] {
+  return (
+    Array.isArray(row) && row.length === 3 && row[0] > 1e9 && row[0] < 5e9 && Number.isInteger(row[1]) && row[1] < 1e12
+  );
+}
+
+class DocumentReader implements Reader {
+  readonly #sink: Sink;
+  readonly #path: string;
+  readonly #recorder: Recorder;
+  #rows: RowList | undefined;
+  #exported: string | undefined;
+
+  constructor(sink: Sink, path: string) {
+    this.#sink = sink;
+    this.#path = path;
+    this.#recorder = new Recorder(sink);
+  }
+
+  read(bytes: Buffer): number {
+    if (this.#rows) return this.#rows.read(bytes);
+    if (/^\s*\[/.test(textOf(bytes.subarray(0, 200)))) {
+      const start = bytes.indexOf('[') + 1;
+      this.#rows = new RowList(this.#sink, 1 + lineFeeds(bytes, 0, start), (row, line) => this.#addRow(row, line));
+      return start + this.#rows.read(bytes.subarray(start));
+    }
+    if (bytes.length <= LIMITS.wholeFileBytes) return 0;
+    throw new Refusal(`larger than ${size(LIMITS.wholeFileBytes)}, which is the limit for a JSON file of lists`);
+  }
+
+  end(rest: Buffer): void {
+    if (this.#rows) {
+      if (!this.#rows.closed)
+        this.#sink.problem('the file is cut off; every whole row of it was read', this.#rows.line);
+      else if (textOf(rest).trim() !== ']') this.#sink.problem('what follows the list is left out', this.#rows.line);
+      return;
+    }
+    const {value, fault} = salvage(rest);
+    if (fault) {
+      this.#sink.problem(
+        `the file is ${fault.cause} about here; what comes before was read`,
+        1 + lineFeeds(rest, 0, fault.at),
+      );
+    }
+    if (isObject(value)) readCurves(value, this.#sink);
+  }
+
+  #addRow(row: unknown, line: number): void {
+    if (isObject(row)) addObject(this.#recorder, row, line);
+    else if (isTriple(row)) {
+      this.#exported ??= exportedMetric(this.#path, this.#sink);
+      const value = jsonCell(row[2]);
+      if (typeof value === 'number') this.#sink.track(this.#exported).add(row[1], value, row[0]);
+    } else this.#sink.problem('this is not a row and is left out', line);
+  }
+}

@@ -1,0 +1,54 @@
+import type {Cell} from './recorder.ts';
+
+export type DecimalMark = '.' | ',';
+
+const BLANK = /^(?:|na|n\/a|#n\/a|<na>|nat|none|null|nil|no log|-+|[–—?])$/i;
+const NON_FINITE = /^([-+]?)\.?(?:(nan)|inf|infinity|∞)$/i;
+const WRAPPED =
+  /^(?:tensor|tf\.Tensor|array|Array|(?:np|numpy)\.\w+)\(\[?([^,()[\]]+)\]?(?:, .*)?\)$|^\[([^,[\]]+)\]$|^\*\*(.+)\*\*$/;
+const SPELLINGS = {
+  '.': /^[-+]?(?:[1-9]\d{0,2}(?:[, '’_]\d{3})+(?:\.\d*)?|\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i,
+  ',': /^[-+]?(?:[1-9]\d{0,2}(?:[. '’_]\d{3})+(?:,\d*)?|\d+(?:,\d*)?|,\d+)(?:e[-+]?\d+)?$/i,
+};
+const LONGEST_NUMBER = 100;
+
+/** A cell of text as the number that it spells, as a blank, or as it is. A percentage is the number before its sign. */
+export function cellOf(text: string, mark: DecimalMark = '.'): Cell {
+  if (text === '') return undefined;
+  if (mark === '.') {
+    const value = Number(text);
+    // `Number` also takes blanks for 0, and `0x1f`.
+    if (value ? text.charCodeAt(1) < 65 || text.length === 1 : text === '0' || text === '0.0') return value;
+  }
+  const trimmed = text.trim();
+  if (trimmed.length > LONGEST_NUMBER) return trimmed;
+  if (BLANK.test(trimmed)) return undefined;
+  const bare = bareOf(trimmed);
+  return spelled(bare, mark) ?? nonFinite(bare) ?? spelled(bare, mark === '.' ? ',' : '.') ?? trimmed;
+}
+
+/** The decimal mark that a text proves, 'either' for one like `1,234`, and undefined if it has no bearing. */
+export function markOf(text: string): DecimalMark | 'either' | undefined {
+  if (text.length > LONGEST_NUMBER) return undefined;
+  const bare = bareOf(text.trim());
+  const [point, comma] = [spelled(bare, '.'), spelled(bare, ',')];
+  if (point === comma) return undefined;
+  return comma === undefined ? '.' : point === undefined ? ',' : 'either';
+}
+
+/** Without what Python, Markdown and typesetting put around and into a number. */
+function bareOf(text: string): string {
+  const inner = WRAPPED.exec(text)?.slice(1).find(Boolean) ?? text;
+  return inner.normalize('NFKC').replace('−', '-').replace(/ ?%$/, '');
+}
+
+function spelled(text: string, mark: DecimalMark): number | undefined {
+  if (!SPELLINGS[mark].test(text)) return undefined;
+  return Number(mark === '.' ? text.replace(/[, '’_]/g, '') : text.replace(/[. '’_]/g, '').replace(',', '.'));
+}
+
+function nonFinite(text: string): number | undefined {
+  const match = NON_FINITE.exec(text);
+  if (!match) return undefined;
+  return match[2] ? NaN : match[1] === '-' ? -Infinity : Infinity;
+}

@@ -1,0 +1,125 @@
+import {stripVTControlCharacters} from 'node:util';
+import {grouped} from '../../model/figures.ts';
+import {LIMITS, Refusal} from '../../model/limits.ts';
+import type {Sink} from '../sink.ts';
+import {Clock} from './clock.ts';
+import {type Meaning, meaningOf} from './names.ts';
+import {Training} from './training.ts';
+
+/** Undefined is a blank. */
+export type Cell = number | string | boolean | undefined;
+
+/** A column of a table, or a key of JSON rows. */
+export type Field = Meaning & {readonly name: string; readonly index: number; readonly clock: Clock | undefined};
+
+/** Cells side by side with their fields, and the line that they are on. */
+export type Row = {
+  readonly fields: readonly Field[];
+  readonly cells: readonly Cell[];
+  readonly line: number | undefined;
+};
+
+/** What the cells of a row say about the others. Places are indexes into the row, or -1. */
+export type Frame = {counter: number; label: number; value: number; time: number; split: string; isSummary: boolean};
+
+const MOST_TRAININGS = 5000;
+
+/** Turns rows of named cells into points, settings and facts, for each training that the rows tell apart. */
+export class Recorder {
+  readonly #sink: Sink;
+  readonly #fields = new Map<string, Field>();
+  readonly #trainings = new Map<string, Training>();
+  #current: Training;
+  #saidAmbiguous = false;
+
+  constructor(sink: Sink) {
+    this.#sink = sink;
+    this.#current = new Training(sink);
+  }
+
+  field(name: string): Field {
+    let field = this.#fields.get(name);
+    if (!field) {
+      if (this.#fields.size >= 2 * LIMITS.metricsPerRun) {
+        throw new Refusal(`more than ${grouped(LIMITS.metricsPerRun)} metrics, which is the limit for a run`);
+      }
+      const shown = stripVTControlCharacters(name).trim();
+      const {purpose, rank, counts} = meaningOf(shown);
+      const clock = purpose === 'clock' ? new Clock(shown) : undefined;
+      field = {name: shown, index: this.#fields.size, purpose, rank, counts, clock};
+      this.#fields.set(name, field);
+    }
+    return field;
+  }
+
+  add(row: Row): void {
+    const {fields, cells} = row;
+    const frame: Frame = {counter: -1, label: -1, value: -1, time: NaN, split: '', isSummary: false};
+    let identity = '';
+    for (let at = 0; at < fields.length; at++) {
+      const field = fields[at];
+      const cell = cells[at];
+      if (field.purpose === 'metric' || cell === undefined || typeof cell === 'boolean') continue;
+      if (field.purpose === 'counter') {
+        if (frame.counter < 0 || isBetterStep(row, at, frame.counter)) frame.counter = at;
+      } else if (field.clock) frame.time = this.#timeOf(field.clock, cell, frame.time, row.line);
+      else if (field.purpose === 'identity') identity += `${identity && ' '}${nameOf(field, cell)}`;
+      else if (field.purpose === 'split') frame.split = heldOutSplit(cell) || frame.split;
+      else if (field.purpose === 'label') frame.label = frame.label < 0 || field.name !== 'name' ? at : frame.label;
+      else if (field.purpose === 'value') frame.value = at;
+      else if (field.name === 'total_flos') frame.isSummary = isTrainerSummary(row);
+    }
+    if (identity) this.#current = this.#trainingOf(identity);
+    if (frame.label < 0 || frame.value < 0) this.#current.add(row, frame);
+    else this.#current.add({...row, fields: fields.with(frame.value, this.field(String(cells[frame.label])))}, frame);
+  }
+
+  /** Of several clocks, a number is surer than a text, which seldom has its zone. */
+  #timeOf(clock: Clock, cell: number | string, known: number, line: number | undefined): number {
+    if (known && typeof cell === 'string') return known;
+    const time = clock.read(cell);
+    if (clock.ambiguous && !this.#saidAmbiguous) {
+      this.#saidAmbiguous = true;
+      this.#sink.problem(
+        `"${clock.ambiguous}" may have its day or its month first, so it is not used as a time; write dates as year-month-day`,
+        line,
+      );
+    }
+    return time || known;
+  }
+
+  /** Most files name one training only, so the first stays the file's own and takes its name once there is another. */
+  #trainingOf(identity: string): Training {
+    let training = this.#trainings.get(identity);
+    if (!training) {
+      const count = this.#trainings.size;
+      if (count >= MOST_TRAININGS) throw new Refusal(`more than ${grouped(count)} runs, which is the limit for a file`);
+      if (count === 1) this.#sink.note({title: [...this.#trainings.keys()][0]});
+      training = count === 0 ? this.#current : new Training(this.#sink.part(identity));
+      this.#trainings.set(identity, training);
+    }
+    return training;
+  }
+}
+
+function isBetterStep({fields, cells}: Row, at: number, other: number): boolean {
+  const isNumber = typeof cells[at] === 'number';
+  const sameKind = isNumber === (typeof cells[other] === 'number');
+  if (sameKind || fields[at].counts === 'rows' || fields[other].counts === 'rows')
+    return fields[at].rank < fields[other].rank;
+  return isNumber;
+}
+
+function nameOf(field: Field, cell: number | string): string {
+  return typeof cell === 'number' || /^\d+$/.test(cell) ? `${field.name}=${cell}` : cell;
+}
+
+function heldOutSplit(cell: number | string): string {
+  return /^(?:val|valid|validation|validate|eval|evaluation|dev|test|testing)$/i.test(String(cell)) ? String(cell) : '';
+}
+
+/** Hugging Face's closing row of whole-run means, which also turns up in tables made from its history. */
+function isTrainerSummary({fields, cells}: Row): boolean {
+  const has = (name: string): boolean => fields.some((field, at) => field.name === name && cells[at] !== undefined);
+  return !has('loss') && (has('train_runtime') || has('train_loss'));
+}

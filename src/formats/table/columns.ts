@@ -1,0 +1,89 @@
+import {plainName} from '../../model/roles.ts';
+import {cellOf, type DecimalMark} from '../rows/numbers.ts';
+import {type Cell, type Field, Recorder} from '../rows/recorder.ts';
+import {exportedMetric} from '../rows/tensorboard-export.ts';
+import type {Sink} from '../sink.ts';
+
+/** The columns of one run: all of them, but in an export from W&B. */
+type Group = {readonly recorder: Recorder; readonly fields: Field[]; readonly places: number[]};
+
+/** Hands the cells of each row to the run and the field that their column belongs to. */
+export class Columns {
+  readonly #sink: Sink;
+  readonly #path: string;
+  readonly #recorders = new Map<string, Recorder>();
+  #groups: Group[] = [];
+
+  constructor(sink: Sink, path: string) {
+    this.#sink = sink;
+    this.#path = path;
+  }
+
+  /** Takes the header that holds from here on. */
+  name(header: readonly string[]): void {
+    const isExport = header.map(plainName).filter(Boolean).sort().join() === 'step,value,wall_time';
+    const names = header.map(name =>
+      isExport && /^value$/i.test(name) ? exportedMetric(this.#path, this.#sink) : name,
+    );
+    const groups = new Map<string, Group>();
+    for (const {run, name, place} of isWandbExport(names) ? wandbColumns(names) : plainColumns(names)) {
+      const group = groups.get(run) ?? {recorder: this.#recorderOf(run), fields: [], places: []};
+      groups.set(run, group);
+      group.fields.push(group.recorder.field(name));
+      group.places.push(place);
+    }
+    this.#groups = [...groups.values()];
+  }
+
+  add(texts: readonly string[], mark: DecimalMark, line: number): void {
+    for (const {recorder, fields, places} of this.#groups) {
+      const cells: Cell[] = new Array(fields.length);
+      for (let at = 0; at < fields.length; at++) {
+        const field = fields[at];
+        const text = texts[places[at]] ?? '';
+        cells[at] = field.purpose === 'metric' ? cellOf(text, mark) : specialCell(field, text, mark);
+        if (text.charCodeAt(text.length - 1) === 0x25 && typeof cells[at] === 'number')
+          this.#sink.unit(field.name, '%');
+      }
+      recorder.add({fields, cells, line});
+    }
+  }
+
+  #recorderOf(run: string): Recorder {
+    if (!this.#recorders.has(run)) this.#recorders.set(run, new Recorder(run ? this.#sink.part(run) : this.#sink));
+    return this.#recorders.get(run) as Recorder;
+  }
+}
+
+function specialCell({purpose}: Field, text: string, mark: DecimalMark): Cell {
+  if (purpose === 'identity') return /^\d{1,9}$/.test(text) ? Number(text) : text || undefined;
+  const cell = cellOf(text, mark);
+  const progress = purpose === 'counter' && typeof cell === 'string' && /^\[?(\d+) ?\/ ?\d+\]?$/.exec(cell);
+  return progress ? Number(progress[1]) : cell;
+}
+
+type Column = {readonly run: string; readonly name: string; readonly place: number};
+
+/** A column without a name is an index if it is the first, and otherwise goes by its number. */
+function plainColumns(names: readonly string[]): Column[] {
+  return names.map((name, place) => ({run: '', name: name || (place === 0 ? '' : `column ${place + 1}`), place}));
+}
+
+const BOUND = /__(?:MIN|MAX)$/i;
+
+function isWandbExport(names: readonly string[]): boolean {
+  return names.some(name => name.includes(' - ') && BOUND.test(name));
+}
+
+/** Each column is `<run> - <metric>`, with twins for its bounds; the runs share the x axis. */
+function wandbColumns(names: readonly string[]): Column[] {
+  const columns = plainColumns(names)
+    .filter(({name}) => !BOUND.test(name))
+    .map(({name, place}) => {
+      const cut = name.lastIndexOf(' - ');
+      return cut < 0 ? {run: '', name, place} : {run: name.slice(0, cut), name: name.slice(cut + 3), place};
+    });
+  const own = columns.filter(({run}) => run);
+  const shared = columns.filter(({run}) => !run);
+  return [...[...new Set(own.map(({run}) => run))].flatMap(run => shared.map(column => ({...column, run}))), ...own];
+}

@@ -1,0 +1,124 @@
+import {stripVTControlCharacters} from 'node:util';
+import {isOutcome, meaningOf} from '../rows/names.ts';
+import {cellOf, type DecimalMark, markOf} from '../rows/numbers.ts';
+import {aligned, type Dialect, dialectsOf, isDecoration} from './dialect.ts';
+
+/** Where a table starts and how it is written. */
+export type Layout = {
+  readonly dialect: Dialect;
+  readonly names: readonly string[];
+  /** The indexes of the header's line and of the first row's. */
+  readonly header: number;
+  readonly firstRow: number;
+};
+
+/** Lines of text above the header, comments aside. A document with more only happens to have a table in it. */
+const MOST_TITLES = 12;
+const MOST_LINES_ABOVE = 300;
+/** Lines of text between the header and the first row, such as units. */
+const MOST_SUBTITLES = 2;
+
+/**
+ * The first header that has a row below it; 'more' if that takes more lines to tell.
+ * Lines past the first row never change the answer, so it is the same however the file arrives.
+ */
+export function findLayout(lines: readonly string[]): Layout | 'more' | undefined {
+  let titles = 0;
+  for (let header = 0; header < lines.length; header++) {
+    if (titles > MOST_TITLES || header > MOST_LINES_ABOVE) return undefined;
+    const line = headerText(lines[header]);
+    if (isDecoration(line)) continue;
+    for (const dialect of dialectsOf(line)) {
+      const layout = layoutAt(lines, header, dialect);
+      if (layout) return layout;
+    }
+    if (!isDecoration(lines[header])) titles++;
+  }
+  return 'more';
+}
+
+/** NumPy writes the header as a comment. */
+function headerText(line: string): string {
+  return stripVTControlCharacters(line).replace(/^#+ ?(?=[\w"])/, '');
+}
+
+function layoutAt(lines: readonly string[], header: number, dialect: Dialect): Layout | 'more' | undefined {
+  const line = headerText(lines[header]);
+  const names = dialect.split(line) ?? [];
+  const known = knownNames(names);
+  if (known === 0) return undefined;
+  let subtitles = 0;
+  for (let firstRow = header + 1; firstRow < lines.length; firstRow++) {
+    if (isDecoration(lines[firstRow])) continue;
+    const cells = dialect.split(lines[firstRow]) ?? dialect.split(`${lines[firstRow]}"`) ?? [];
+    if (cells.some(isNumber) && (cells.length > 1 || names.length === 1)) {
+      const fitted = dialect === aligned ? alignedNames(line, cells) : names;
+      if (!fitted || (fitted.length === 1 && cells.length > 1)) return undefined;
+      return {dialect, names: distinct(fitted, dialect.split(lines[header - 1] ?? '') ?? []), header, firstRow};
+    }
+    if (++subtitles > MOST_SUBTITLES || knownNames(cells) >= known) return undefined;
+  }
+  return 'more';
+}
+
+const isNumber = (text: string): boolean => typeof cellOf(text) === 'number';
+
+/** How many of the cells name a step or an outcome; 0 unless they all could be names. */
+export function knownNames(cells: readonly string[]): number {
+  const names = cells.filter(Boolean);
+  const isPair = (name: string): boolean => /[:=] ?[-+.]?\d/.test(name) && !name.includes(' - ');
+  if (names.filter(isNumber).length * 3 > names.length || names.some(isPair)) return 0;
+  if (names.length === 1 && /[,;\t|]/.test(names[0])) return 0;
+  return names.filter(name => meaningOf(name).purpose === 'counter' || isOutcome(name)).length;
+}
+
+/** Names may have single spaces in them, and pandas prints an index that has no name. */
+function alignedNames(line: string, cells: readonly string[]): string[] | undefined {
+  if (cells.filter(isNumber).length * 2 < cells.length) return undefined;
+  const choices = [line.trim().split(/\s{2,}|\t/), line.trim().split(/\s+/)];
+  const indexed = /^\s/.test(line) && /^\d+$/.test(cells[0]) ? choices.map(names => ['', ...names]) : [];
+  return [choices[0], ...indexed.slice(0, 1), choices[1], ...indexed.slice(1)].find(
+    names => names.length === cells.length,
+  );
+}
+
+/** Tells columns of one name apart: by the group named in the line above, or else by a number. */
+export function distinct(names: readonly string[], above: readonly string[]): string[] {
+  const repeated = new Set(names.toSorted().filter((name, at, sorted) => name && name === sorted[at - 1]));
+  const seen = new Map<string, number>();
+  let group = '';
+  return names.map((name, at) => {
+    group = (above.length === names.length && above[at]) || group;
+    if (!repeated.has(name)) return name;
+    const grouped = group ? `${group}/${name}` : name;
+    const count = (seen.get(grouped) ?? 0) + 1;
+    seen.set(grouped, count);
+    return count > 1 ? `${grouped} (${count})` : grouped;
+  });
+}
+
+const MOST_ROWS_IN_DOUBT = 50;
+
+/**
+ * The decimal mark that the first rows prove. They are read only as far as one like `1,234` leaves it in doubt:
+ * then 'more' while there are too few, and the doubtful cell if they never tell.
+ */
+export function findMark(
+  lines: readonly string[],
+  {dialect, firstRow}: Layout,
+  isAll: boolean,
+): DecimalMark | 'more' | {doubtful: string} | undefined {
+  const rows = lines.slice(firstRow, firstRow + MOST_ROWS_IN_DOUBT);
+  let doubtful: string | undefined;
+  for (const line of rows) {
+    for (const cell of dialect.split(line) ?? []) {
+      const mark = markOf(cell);
+      if (mark === '.' || mark === ',') return mark;
+      // A point needs no proof, but beside semicolons, where it may group thousands.
+      if (mark && (cell.includes(',') || dialect.separator === ';')) doubtful ??= cell;
+    }
+    if (doubtful === undefined) return undefined;
+  }
+  if (!isAll && rows.length < MOST_ROWS_IN_DOUBT) return 'more';
+  return doubtful === undefined ? undefined : {doubtful};
+}

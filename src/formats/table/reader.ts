@@ -1,0 +1,196 @@
+import {counted, size} from '../../model/figures.ts';
+import {LIMITS, Refusal} from '../../model/limits.ts';
+import type {Reader} from '../format.ts';
+import {textOf, wholeLines} from '../lines.ts';
+import {splitLines} from '../rows/lines.ts';
+import {cellOf, type DecimalMark} from '../rows/numbers.ts';
+import type {Sink} from '../sink.ts';
+import {Columns} from './columns.ts';
+import {type Dialect, isDecoration} from './dialect.ts';
+import {distinct, findLayout, findMark, knownNames} from './layout.ts';
+
+/** How far to look for the end of a quoted cell, and for a second row as short as one in doubt. */
+const MOST_LINES_OF_A_ROW = 1000;
+const LINES_TO_CONFIRM = 5;
+
+/** The lines on offer. `open` says that more may follow, and `cut` that the last one has no line end. */
+type Lines = {readonly all: readonly string[]; readonly open: boolean; readonly cut: boolean};
+
+export class TableReader implements Reader {
+  readonly #sink: Sink;
+  readonly #columns: Columns;
+  #dialect: Dialect | undefined;
+  #mark: DecimalMark = '.';
+  #names: readonly string[] = [];
+  /** The numbers of cells that rows are known to have. Some writers leave out blank cells at the end. */
+  #widths = new Set<number>();
+  /** The lines above the header, without their digits. A writer that repeats the header repeats these too. */
+  #titles = new Set<string>();
+  #lastRow: readonly string[] = [];
+  #linesUsed = 0;
+
+  constructor(sink: Sink, path: string) {
+    this.#sink = sink;
+    this.#columns = new Columns(sink, path);
+  }
+
+  read(bytes: Buffer): number {
+    const length = wholeLines(bytes);
+    const all = splitLines(textOf(bytes.subarray(0, length)));
+    const used = withoutLastLines(bytes, length, all.length - this.#take({all, open: true, cut: false}));
+    if (length - used > LIMITS.lineBytes)
+      throw new Refusal(`a row is longer than ${size(LIMITS.lineBytes)}, which is the limit`);
+    return used;
+  }
+
+  end(rest: Buffer): void {
+    const text = textOf(rest);
+    this.#take({all: splitLines(text), open: false, cut: !/[\r\n]$/.test(text)});
+  }
+
+  looksWhole(rest: Buffer): boolean {
+    const line = textOf(rest);
+    if (/[\r\n]$/.test(line)) return true;
+    const cells = this.#dialect?.split(line.slice(line.lastIndexOf('\n') + 1));
+    if (!cells || !this.#widths.has(cells.length)) return false;
+    return /["|]\s*$/.test(line) || isAsComplete(cells.at(-1) ?? '', this.#lastRow[cells.length - 1] ?? '');
+  }
+
+  /** Returns how many of the lines it has used; the others wait for those that follow. */
+  #take(lines: Lines): number {
+    let at = this.#dialect ? 0 : this.#start(lines);
+    const dialect = this.#dialect;
+    while (dialect && at < lines.all.length) {
+      const used = this.#takeRow(lines, at, dialect);
+      if (used === 0) break;
+      at += used;
+    }
+    this.#linesUsed += at;
+    return at;
+  }
+
+  #start({all, open, cut}: Lines): number {
+    const layout = findLayout(all);
+    if (layout === undefined) throw new Refusal('no header with a step or a metric in it');
+    if (layout === 'more') return 0;
+    const mark = findMark(all, layout, !open);
+    if (mark === 'more') return 0;
+    if (typeof mark === 'object') this.#guessMark(mark.doubtful, layout.dialect, layout.firstRow + 1);
+    else this.#mark = mark ?? '.';
+    this.#dialect = layout.dialect;
+    this.#titles = new Set(all.slice(0, layout.firstRow).map(withoutDigits));
+    this.#name(layout.names);
+    const width = layout.dialect.split(all[layout.firstRow])?.length ?? Infinity;
+    if (width < layout.names.length && !(cut && layout.firstRow === all.length - 1)) this.#widths.add(width);
+    return layout.firstRow;
+  }
+
+  #guessMark(cell: string, {separator}: Dialect, line: number): void {
+    if (!cell.includes(',')) return;
+    if (separator === ';') this.#mark = ',';
+    else
+      this.#sink.problem(
+        `the comma in "${cell}" may be a decimal mark, but is read as grouping thousands; save the file with decimal points`,
+        line,
+      );
+  }
+
+  #name(names: readonly string[]): void {
+    this.#names = names;
+    this.#widths = new Set([names.length, names.findLastIndex(Boolean) + 1]);
+    this.#columns.name(names);
+  }
+
+  /** Returns the number of lines that the row takes, or 0 if that needs more lines to tell. */
+  #takeRow(lines: Lines, at: number, dialect: Dialect): number {
+    const line = lines.all[at];
+    const number = this.#linesUsed + at + 1;
+    if (isDecoration(line)) return 1;
+    const single = dialect.split(line);
+    const span = single ? 1 : this.#spanOfQuote(lines, at, dialect);
+    if (span === 0) return 0;
+    const cells = single ?? dialect.split(lines.all.slice(at, at + span).join('\n'));
+    if (!cells) this.#sink.problem('a quote is never closed, so the row is left out', number);
+    else if (!cells.some(cell => typeof cellOf(cell) === 'number')) this.#takeText(line, cells, number, dialect);
+    else {
+      const fits = this.#fits(cells, lines, at + span, dialect);
+      if (fits === 'more') return 0;
+      if (fits) {
+        this.#columns.add(cells, this.#mark, number);
+        this.#lastRow = cells;
+      } else if (!this.#titles.has(withoutDigits(line))) {
+        this.#sink.problem(
+          `${counted(cells.length, 'cell')} under a header of ${this.#names.length}, so the row is left out`,
+          number,
+        );
+      }
+    }
+    return span;
+  }
+
+  /** A quoted cell may hold line breaks, but not a whole row: then its quote is a stray one. */
+  #spanOfQuote({all, open}: Lines, at: number, dialect: Dialect): number {
+    let quotes = 1;
+    for (let span = 2; span <= MOST_LINES_OF_A_ROW; span++) {
+      const line = all[at + span - 1];
+      if (line === undefined) return open ? 0 : 1;
+      if (
+        dialect.split(line)?.length === this.#names.length &&
+        typeof cellOf(dialect.split(line)?.[0] ?? '') === 'number'
+      )
+        break;
+      quotes += line.split('"').length - 1;
+      if (quotes % 2 === 0) return span;
+    }
+    return 1;
+  }
+
+  /** A row that is short of cells was cut off, unless others near it are as short. */
+  #fits(cells: readonly string[], {all, open}: Lines, next: number, dialect: Dialect): boolean | 'more' {
+    if (this.#widths.has(cells.length)) return true;
+    if (cells.length > this.#names.length) return cells.slice(this.#names.length).every(cell => cell === '');
+    if (dialect.separator === ' ') return false;
+    const following = all.slice(next, next + LINES_TO_CONFIRM);
+    if (
+      cells.length > 1 &&
+      following.some(line => !isDecoration(line) && dialect.split(line)?.length === cells.length)
+    ) {
+      this.#widths.add(cells.length);
+      return true;
+    }
+    return open && following.length < LINES_TO_CONFIRM ? 'more' : false;
+  }
+
+  /** A line without numbers: a header, a title, prose around a Markdown table, or a row of blanks. */
+  #takeText(line: string, cells: readonly string[], number: number, dialect: Dialect): void {
+    const isHeader = knownNames(cells) > (cells.length === this.#names.length ? 0 : 1);
+    if (this.#titles.has(withoutDigits(line)) && (!isHeader || dialect.separator === ' ')) return;
+    if (isHeader) this.#name(distinct(cells, []));
+    else if (cells.length === this.#names.length && cells.length > 1) this.#columns.add(cells, this.#mark, number);
+    else if (dialect.separator !== '|' || cells.length > 1)
+      this.#sink.problem('this line is not a row of the table', number);
+  }
+}
+
+function withoutDigits(line: string): string {
+  return line.replace(/[\d.]+/g, '');
+}
+
+/** The length of the first `length` bytes, which are whole lines, without the last `count` of those. */
+function withoutLastLines(bytes: Buffer, length: number, count: number): number {
+  let end = length;
+  for (let left = count; left > 0; left--) {
+    end -= bytes[end - 1] === 10 && bytes[end - 2] === 13 ? 2 : 1;
+    while (end > 0 && bytes[end - 1] !== 10 && bytes[end - 1] !== 13) end--;
+  }
+  return end;
+}
+
+/** Whether a last cell has all the parts of the one above it, each at least as long. */
+function isAsComplete(cell: string, above: string): boolean {
+  const parts = (text: string): string[] => text.split(/[.,eE]/);
+  const [own, others] = [parts(cell), parts(above)];
+  if (above === '') return cell === '';
+  if (others.length === 1) return cell.length >= above.length;
+  return own.length >= others.length && (own.at(-1) ?? '').length >= (others.at(-1) ?? '').length;
+}
