@@ -9,6 +9,8 @@ export const LIMITS = {
   metricsPerRun: 20_000,
   /** Problems listed one by one for a file; the rest are counted. */
   problemsPerFile: 100,
+  /** Bytes of points in all runs together; at most a third of the memory that the machine or its cgroup allows. */
+  pointBytes: 8e9,
 } as const;
 
 /** Thrown to give up on the rest of a file. The message is shown to the user, and what was read before it stays. */

@@ -1,0 +1,247 @@
+import {statSync} from 'node:fs';
+import {basename, dirname} from 'node:path';
+import {COPY_FOLDER, isEventFile, MLFLOW_RUN} from '../layout.ts';
+import type {Job, Tell} from '../messages.ts';
+import {sortedByName} from '../order.ts';
+import {child, foldersAbove} from '../paths.ts';
+import type {Beacon} from './beacon.ts';
+import {chooseCopies} from './copies.ts';
+import {withoutCrowds} from './crowds.ts';
+import {causeOf, isAbsence, statOf} from './files.ts';
+import type {Inspector} from './inspector.ts';
+import {type Listed, list, realPathOf, type Spot} from './listing.ts';
+import {Rota} from './rota.ts';
+import {marksEnvironment, mayBeLog, mayHoldLogs} from './screen.ts';
+
+type Folder = Spot & {
+  /** A `copy` is a checkpoint whose trainer state its parent sees to; `outside`, only checkpoints are looked for. */
+  readonly kind: 'root' | 'branch' | 'copy' | 'outside';
+  readonly parent?: Folder;
+  /** Its time of change when last listed; undefined while another change could hide behind the same time. */
+  stamp?: number | undefined;
+  activeAt: number;
+  troubled?: boolean;
+  copyFolders?: readonly string[];
+  copies?: readonly string[];
+};
+
+const TIERS = [
+  {age: 0, period: 1, rate: 40},
+  {age: 3600, period: 3, rate: 200},
+  {age: Infinity, period: 5, rate: 200},
+];
+
+/** File systems round times to as much as this many seconds. */
+const TIME_GRAIN = 2;
+/** How long a folder that was seen to change is watched closely, in seconds. */
+const CLOSE_WATCH = 1800;
+const JOBS_AT_ONCE = 256;
+
+/** Finds the files that may be logs, in name order, and later those that appear. */
+export class Scanner {
+  readonly #tell: Tell;
+  readonly #beacon: Beacon;
+  readonly #inspector: Inspector;
+  readonly #now: () => number;
+  readonly #rota = new Rota<Folder>(TIERS);
+  readonly #realRoots: string[] = [];
+  /** By real path. */
+  readonly #folders = new Map<string, Folder>();
+  readonly #files = new Set<string>();
+  readonly #realOf = new Map<string, string>();
+  readonly #outside = new Set<string>();
+  readonly #withEvents = new Set<string>();
+  /** Paths that the user gave and that lead to nothing readable yet. */
+  readonly #awaited = new Map<string, string>();
+  /** Copies that a newer one has replaced, with when to drop them: by then the newer has been read. */
+  readonly #outdated = new Map<string, number>();
+
+  constructor(tell: Tell, beacon: Beacon, inspector: Inspector, now: () => number) {
+    this.#tell = tell;
+    this.#beacon = beacon;
+    this.#inspector = inspector;
+    this.#now = now;
+  }
+
+  /** Yields after each folder, with the jobs found in it. */
+  *scan(roots: readonly string[]): Generator<Job[]> {
+    const folders: Folder[] = [];
+    const jobs: Job[] = [];
+    for (const path of sortedByName(roots, root => root)) {
+      this.#beacon.at(path);
+      const kind = this.#kindOf(path);
+      if (!kind) continue;
+      const real = realPathOf(path);
+      this.#realRoots.push(real);
+      this.#inspector.see(dirname(path), [{name: basename(path), kind}], {key: `${path}\0`});
+      if (kind === 'folder') folders.push({path, real, kind: 'root', activeAt: Infinity});
+      else jobs.push(...this.#admit({path, real}, {named: true}));
+    }
+    yield jobs;
+    yield* this.#walk(folders);
+  }
+
+  #kindOf(root: string): Listed['kind'] | undefined {
+    let message: string | undefined;
+    try {
+      const stats = statSync(root);
+      if (stats.isFile() || stats.isDirectory()) {
+        if (this.#awaited.delete(root)) this.#tell({kind: 'trouble', path: root});
+        return stats.isFile() ? 'file' : 'folder';
+      }
+      message = 'is a pipe, socket or device; save it to a file and open that';
+    } catch (error) {
+      message = causeOf(error);
+    }
+    if (this.#awaited.get(root) !== message) this.#tell({kind: 'trouble', path: root, message});
+    this.#awaited.set(root, message);
+    return undefined;
+  }
+
+  /** Watches a folder for checkpoints, unless the scan covers it. */
+  *look(path: string): Generator<Job[]> {
+    if (this.#outside.has(path)) return;
+    this.#outside.add(path);
+    this.#beacon.at(path);
+    const real = realPathOf(path);
+    if (!this.#folders.has(real)) yield* this.#visit({path, real, kind: 'outside', activeAt: 0});
+  }
+
+  /** Lists again those folders whose turn it is and that have changed. */
+  *round(): Generator<Job[]> {
+    if (this.#awaited.size > 0) yield* this.scan([...this.#awaited.keys()]);
+    for (const folder of this.#rota.round()) {
+      this.#beacon.at(folder.path);
+      const stamp = statOf(folder.path)?.ctimeMs ?? -1;
+      if (stamp === folder.stamp) {
+        this.#rota.add(folder, this.#now());
+        continue;
+      }
+      if (folder.stamp !== undefined) folder.activeAt = Math.max(folder.activeAt, this.#now() + CLOSE_WATCH);
+      yield* this.#walk(yield* this.#visit(folder));
+      if (folder.kind === 'copy' && folder.parent) yield this.#chooseCopies(folder.parent);
+    }
+    for (const [path, due] of this.#outdated) if (due <= this.#now()) this.#tell({kind: 'gone', path});
+  }
+
+  /** Lets a file that is gone be found again. */
+  forget(path: string): void {
+    const real = this.#realOf.get(path) ?? path;
+    this.#files.delete(real);
+    this.#realOf.delete(path);
+    this.#outdated.delete(path);
+    if (this.#realRoots.includes(real)) this.#awaited.set(path, '');
+    const folder = this.#folders.get(dirname(real));
+    if (folder) folder.stamp = undefined;
+  }
+
+  *#walk(folders: readonly Folder[]): Generator<Job[]> {
+    const stack = folders.toReversed();
+    for (let folder = stack.pop(); folder; folder = stack.pop()) {
+      if (this.#folders.has(folder.real)) continue;
+      this.#folders.set(folder.real, folder);
+      for (const inner of (yield* this.#visit(folder)).reverse()) stack.push(inner);
+    }
+  }
+
+  /** Yields the folder's new files and returns its subfolders. */
+  *#visit(folder: Folder): Generator<Job[], Folder[]> {
+    const entries = this.#list(folder);
+    this.#inspector.see(folder.path, folder.kind === 'copy' ? [] : entries, {outside: folder.kind === 'outside'});
+    if (folder.kind === 'copy' || folder.kind === 'outside') {
+      yield [];
+      return [];
+    }
+    const name = basename(folder.path);
+    const spotOf = ({name, target}: Listed): Spot => ({
+      path: child(folder.path, name),
+      real: target ?? child(folder.real, name),
+    });
+    const inner = entries.filter(entry => entry.kind === 'folder' && mayHoldLogs(entry.name, name));
+    folder.copyFolders = inner.map(entry => entry.name).filter(name => COPY_FOLDER.test(name));
+    const files = this.#likelyLogs(folder, entries);
+    if (files.some(file => isEventFile(file.name))) this.#withEvents.add(folder.path);
+    const eventsAbove = this.#withEvents.has(folder.path)
+      ? foldersAbove(folder.path).find(above => this.#withEvents.has(above))
+      : undefined;
+    for (let at = 0; at < files.length; at += JOBS_AT_ONCE) {
+      yield files.slice(at, at + JOBS_AT_ONCE).flatMap(file => this.#admit(spotOf(file), {eventsAbove}));
+    }
+    yield this.#chooseCopies(folder);
+    return sortedByName(inner, entry => entry.name).map(entry => ({
+      ...spotOf(entry),
+      kind: COPY_FOLDER.test(entry.name) ? 'copy' : 'branch',
+      parent: folder,
+      activeAt: 0,
+    }));
+  }
+
+  /** The entries of a folder, which is watched from then on; none if it cannot be read or is not worth it. */
+  #list(folder: Folder): Listed[] {
+    const {path, kind} = folder;
+    this.#beacon.at(path);
+    const stats = statOf(path);
+    const isFresh = stats && Math.abs(this.#now() - stats.ctimeMs / 1000) < TIME_GRAIN;
+    folder.stamp = isFresh ? undefined : (stats?.ctimeMs ?? -1);
+    folder.activeAt = Math.max(folder.activeAt, (stats?.mtimeMs ?? 0) / 1000);
+    let entries: Listed[] = [];
+    let message: string | undefined;
+    try {
+      entries = list(folder, this.#realRoots);
+    } catch (error) {
+      if (isAbsence(error) && folder.parent) {
+        this.#folders.delete(folder.real);
+        folder.parent.stamp = undefined;
+      } else if (kind !== 'outside') message = causeOf(error);
+    }
+    if (message || folder.troubled) this.#tell({kind: 'trouble', path, message});
+    folder.troubled = message !== undefined;
+    if (kind === 'branch' && entries.some(entry => marksEnvironment(entry.name))) return [];
+    if (kind === 'outside' || this.#folders.has(folder.real)) this.#rota.add(folder, this.#now());
+    return entries;
+  }
+
+  #likelyLogs(folder: Folder, entries: readonly Listed[]): Listed[] {
+    const files = entries.filter(entry => entry.kind === 'file');
+    const folderName = basename(folder.path);
+    // MLflow names files after keys, which may look like anything.
+    if (isInMlflowStore(folder)) return files.filter(file => !file.name.startsWith('.'));
+    const likely = sortedByName(
+      files.filter(file => mayBeLog(file.name, folderName)),
+      file => file.name,
+    );
+    const kept = new Set(
+      withoutCrowds(
+        folder.path,
+        likely.map(file => file.name),
+      ),
+    );
+    return likely.filter(file => kept.has(file.name));
+  }
+
+  #chooseCopies(folder: Folder): Job[] {
+    const chosen = chooseCopies(folder.path, folder.copyFolders ?? []);
+    const paths = chosen.map(job => job.path);
+    for (const path of folder.copies ?? []) this.#outdated.set(path, this.#now() + 5);
+    for (const path of paths) this.#outdated.delete(path);
+    folder.copies = paths;
+    return chosen.flatMap(job =>
+      this.#admit({path: job.path, real: folder.real + job.path.slice(folder.path.length)}, job),
+    );
+  }
+
+  /** The job for a file, unless it has had one. */
+  #admit({path, real}: Spot, extras: Partial<Job>): Job[] {
+    if (this.#files.has(real)) return [];
+    this.#files.add(real);
+    if (real !== path) this.#realOf.set(path, real);
+    return [{path, bytes: extras.bytes ?? statOf(path)?.size ?? 0, ...extras}];
+  }
+}
+
+function isInMlflowStore({path, parent}: Folder): boolean {
+  if (!parent) return false;
+  return MLFLOW_RUN.test(basename(parent.path))
+    ? /^(?:metrics|params|tags)$/.test(basename(path))
+    : isInMlflowStore(parent);
+}

@@ -1,0 +1,218 @@
+import {closeSync, fstatSync, type Stats, statSync} from 'node:fs';
+import {HEAD_BYTES} from '../../formats/format.ts';
+import {formatOf} from '../../formats/index.ts';
+import type {Batch} from '../../model/batch.ts';
+import type {OutputLine, OutputPlace} from '../../model/run.ts';
+import type {Job, Tell} from '../messages.ts';
+import type {Allowance} from './allowance.ts';
+import {causeOf, isAbsence, openFile, readAt, readInto, withFile} from './files.ts';
+import {marksOf, Reading} from './reading.ts';
+import {promisedBy} from './screen.ts';
+
+export type Surroundings = {
+  readonly follow: boolean;
+  readonly tell: Tell;
+  readonly allowance: Allowance;
+  /** Unix seconds. */
+  readonly now: () => number;
+};
+
+/** Seconds without change after which an unterminated last line counts: if it looks whole, and whatever it looks like. */
+const PAUSE = 5;
+const ABANDONED = 600;
+/** Seconds for which what a file gave stays up while the file is gone, or is being rewritten and still gives less. */
+const GRACE = 5;
+/** Milliseconds between the updates of a file that takes long to read. */
+const UPDATE_EVERY = 200;
+
+const head = Buffer.allocUnsafeSlow(HEAD_BYTES);
+
+/** Keeps the catalog in step with one file. Loading is just the first poll. */
+export class Tail {
+  readonly job: Job;
+  /** When the file last changed, in Unix seconds. */
+  activeAt = 0;
+  isGone = false;
+  readonly #around: Surroundings;
+  #reading: Reading | undefined;
+  #stats: Stats | undefined;
+  #marks = '';
+  #watchedGrow = false;
+  /** When to look again at a last line that is held back. */
+  #restDueAt = Infinity;
+  #missingSince: number | undefined;
+  #trouble: string | undefined;
+  /** Whether the catalog holds anything of the file, and whether that is of the present reading. */
+  #shown: 'nothing' | 'older' | 'present' = 'nothing';
+  /** While an older version is shown: what the new one must match or outlast, and its batches so far. */
+  #older: {readonly bytes: number; readonly inode: number; readonly since: number} | undefined;
+  #batches: Batch[] = [];
+
+  constructor(job: Job, around: Surroundings) {
+    this.job = job;
+    this.#around = around;
+  }
+
+  get hasPoints(): boolean {
+    return this.#reading?.hasPoints ?? false;
+  }
+
+  /** Whether the file is read to its end without a fault. */
+  get isSound(): boolean {
+    return this.#reading !== undefined && !this.#reading.hasProblems;
+  }
+
+  /** False for a file that is no log and that only being rewritten could make one. */
+  get isWorthWatching(): boolean {
+    const isRuledOut = !this.#reading && this.#shown === 'nothing' && (this.#stats?.size ?? 0) >= HEAD_BYTES;
+    return !this.isGone && (!isRuledOut || this.#trouble !== undefined);
+  }
+
+  /** Reads what is new, yielding between pieces. */
+  *poll(): Generator<void> {
+    const now = this.#around.now();
+    try {
+      if (!this.#stats || now >= this.#restDueAt || differ(statSync(this.job.path), this.#stats))
+        yield* this.#read(now);
+      else if (this.#older) this.#publish();
+      this.#missingSince = undefined;
+    } catch (error) {
+      if (isAbsence(error)) this.#miss(now);
+      else this.#setTrouble(causeOf(error));
+      this.#restDueAt = 0;
+    }
+  }
+
+  output(place: OutputPlace, reach: number): OutputLine[] {
+    const reader = this.#reading?.reader;
+    return withFile(this.job.path, file => reader?.output?.(place, reach, readAt.bind(undefined, file)) ?? []);
+  }
+
+  drop(): void {
+    this.isGone = true;
+    this.#reading?.discard();
+  }
+
+  #miss(now: number): void {
+    this.#missingSince ??= now;
+    this.activeAt = now;
+    if (this.#shown === 'nothing' || now - this.#missingSince >= GRACE) {
+      this.drop();
+      this.#around.tell({kind: 'gone', path: this.job.path});
+    }
+  }
+
+  *#read(now: number): Generator<void> {
+    const file = openFile(this.job.path);
+    try {
+      const stats = fstatSync(file);
+      if (!stats.isFile()) return this.#miss(now);
+      const isNews = !this.#stats || differ(stats, this.#stats);
+      if (isNews) this.#notice(file, stats, now);
+      this.#reading ??= this.#claim(file);
+      const isHolding = yield* this.#advance(file, stats.size, now);
+      if (isNews || !isHolding) this.#publish();
+      this.#setTrouble(this.#complaint(isHolding, stats.size));
+    } finally {
+      closeSync(file);
+    }
+  }
+
+  /** Takes note of a change, and starts again unless it only added to the file. */
+  #notice(file: number, stats: Stats, now: number): void {
+    const before = this.#stats;
+    if (before && this.#reading && !this.#isAppended(file, before, stats, this.#reading)) {
+      this.#reading.discard();
+      this.#reading = undefined;
+      this.#batches = [];
+      if (this.#shown === 'present') this.#older = {bytes: before.size, inode: before.ino, since: now};
+      if (this.#shown === 'present') this.#shown = 'older';
+    }
+    this.#watchedGrow ||= before !== undefined && stats.size > before.size && stats.ino === before.ino;
+    this.activeAt = before ? now : Math.min(now, stats.mtimeMs / 1000);
+    this.#stats = stats;
+    if (this.#around.follow) this.#marks = marksOf(file, stats.size);
+  }
+
+  #isAppended(file: number, before: Stats, stats: Stats, reading: Reading): boolean {
+    if (stats.ino !== before.ino || stats.size <= before.size || reading.state === 'ended') return false;
+    // More of a short file may show that it is of another format.
+    if (before.size < HEAD_BYTES && formatOf(readInto(head, file, 0), this.job.path) !== reading.format) return false;
+    return !reading.format.rewritten && marksOf(file, before.size) === this.#marks;
+  }
+
+  #claim(file: number): Reading | undefined {
+    const format = formatOf(readInto(head, file, 0), this.job.path);
+    return format && new Reading(format, this.job.path, this.#around.allowance);
+  }
+
+  /** Returns whether the end of the file is held back. */
+  *#advance(file: number, length: number, now: number): Generator<void, boolean> {
+    const reading = this.#reading;
+    this.#restDueAt = Infinity;
+    if (!reading) return false;
+    const pieces = reading.advance(file, length, rest => {
+      const pause = this.#around.follow ? (this.#watchedGrow ? ABANDONED : PAUSE) : 0;
+      const dueAt = this.activeAt + (reading.reader.looksWhole?.(rest) ? pause : ABANDONED);
+      if (now < dueAt) this.#restDueAt = dueAt;
+      return now >= dueAt;
+    });
+    let updatedAt = performance.now();
+    for (let piece = pieces.next(); ; piece = pieces.next()) {
+      if (piece.done) return piece.value;
+      if (!this.#older && performance.now() - updatedAt > UPDATE_EVERY) {
+        this.#publish();
+        updatedAt = performance.now();
+      }
+      yield;
+    }
+  }
+
+  #publish(): void {
+    const stats = this.#stats;
+    this.#batches.push(...(this.#reading?.flush() ?? []));
+    if (!stats || (this.#shown === 'nothing' && this.#batches.length === 0) || this.#mustWait(stats)) return;
+    const update = {
+      job: this.job,
+      format: this.#reading?.format.name,
+      bytes: stats.size,
+      modifiedAt: stats.mtimeMs / 1000,
+      anew: this.#shown !== 'present',
+      batches: this.#batches,
+    };
+    this.#shown = this.#reading ? 'present' : 'nothing';
+    this.#older = undefined;
+    this.#batches = [];
+    this.#around.tell({kind: 'update', update});
+  }
+
+  /** Whether the older version should stay up, because the new one is worse and may be half-written. */
+  #mustWait({size, ino}: Stats): boolean {
+    if (!this.#older) return false;
+    const now = this.#around.now();
+    const isDocument = this.#reading?.format.rewritten;
+    const isWhole = size >= this.#older.bytes || ino !== this.#older.inode || isDocument;
+    if (isWhole && this.#reading?.hasGiven && (this.isSound || (!isDocument && size >= this.#older.bytes)))
+      return false;
+    return now - (isDocument ? this.activeAt : this.#older.since) < GRACE;
+  }
+
+  #complaint(isHolding: boolean, bytes: number): string | undefined {
+    if (isHolding && !this.#around.follow && this.hasPoints) {
+      return `last ${promisedBy(this.job.path) ? 'record' : 'line'} is still being written`;
+    }
+    if (this.#reading || this.#older) return undefined;
+    if (this.job.named) return bytes === 0 ? 'is empty' : 'is not a training log in any format that trainview reads';
+    const promised = bytes > 0 && promisedBy(this.job.path);
+    return promised ? `is named like ${promised}, but does not begin like one` : undefined;
+  }
+
+  #setTrouble(message: string | undefined): void {
+    if (message !== this.#trouble) this.#around.tell({kind: 'trouble', path: this.job.path, message});
+    this.#trouble = message;
+  }
+}
+
+function differ(a: Stats, b: Stats): boolean {
+  return a.size !== b.size || a.mtimeMs !== b.mtimeMs || a.ino !== b.ino;
+}

@@ -1,0 +1,152 @@
+/** What two sources with points show about belonging to one training. */
+import {memo} from '../../model/memo.ts';
+import {isHeldOut} from '../../model/roles.ts';
+import {NO_POINTS, nearest} from '../../model/series.ts';
+import {compare, type Likeness} from './curves.ts';
+import {type Profile, profileOf} from './profile.ts';
+import type {Source} from './source.ts';
+
+/** Seconds by which the clocks and starts of one training's writers may differ. */
+const SLACK = 30;
+const METRICS_COMPARED = 8;
+/** Settings that a resume leaves alone. */
+const DEFINING =
+  /(?:^|[._/])(?:lr|learning_rate|seed|model|model_name|arch|hidden_size|num_layers|dataset|weight_decay)$/;
+
+function memoPair<Value>(compute: (a: Source, b: Source) => Value): (a: Source, b: Source) => Value {
+  const withFirst = memo((a: Source) => memo((b: Source) => compute(a, b)));
+  return (a, b) => withFirst(a)(b);
+}
+
+/** The pairs of names under which two sources log the same thing. */
+function sharedNames(a: Profile, b: Profile): [string, string][] {
+  const pairs = new Map<string, string>();
+  for (const [key, name] of a.telling) {
+    const other = b.telling.get(key);
+    if (other !== undefined && pairs.size < METRICS_COMPARED) pairs.set(name, other);
+  }
+  return [...pairs];
+}
+
+/** Files by one writer must agree in the lead metric; of two writers, one may print averages, so any metric will do. */
+const likenessOf = memoPair((a, b): Likeness => {
+  const [one, two] = [profileOf(a), profileOf(b)];
+  const strict = a.format === b.format;
+  const likenesses = sharedNames(one, two)
+    .slice(0, strict ? 1 : undefined)
+    .map(([name, other]) => compare(one.metrics.get(name) ?? NO_POINTS, two.metrics.get(other) ?? NO_POINTS, strict));
+  const [lead = compare(one.lead, two.lead, strict)] = likenesses;
+  return isAlike(lead) ? lead : (likenesses.find(it => isAlike(it) && it.compared >= 3) ?? lead);
+});
+
+function isAlike({verdict}: Likeness): boolean {
+  return verdict === 'same' || verdict === 'in-order';
+}
+
+function differIn(a: Source, b: Source, clue: 'id' | 'title'): boolean {
+  const [one, two] = [a.notes[clue], b.notes[clue]];
+  return a.format === b.format && one !== undefined && two !== undefined && one !== two;
+}
+
+/** Whether one had logged its last point before the other began; false without wall times. */
+function areSuccessive(a: Profile, b: Profile, slack: number): boolean {
+  return a.end + slack < b.start || b.end + slack < a.start;
+}
+
+/** Whether both hold the same values: two writers of one training, or two copies of one file. */
+export function areMirrors(a: Source, b: Source, leastCompared = 1): boolean {
+  const [one, two] = [profileOf(a), profileOf(b)];
+  if (a.side !== b.side || (a.path === b.path && a.part !== b.part)) return false;
+  if (a.format === b.format) {
+    const isRepeat =
+      a.launch !== b.launch || areSuccessive(one, two, 0) || differIn(a, b, 'id') || differIn(a, b, 'title');
+    if (isRepeat || one.first !== two.first) return false;
+  }
+  const likeness = likenessOf(a, b);
+  return isAlike(likeness) && likeness.compared >= (sharedNames(one, two).length > 0 ? leastCompared : 3);
+}
+
+/** Whether a source starts too late to be a training's beginning, going by how often it or `like` logs. */
+export function startsLate(source: Source, like: Source = source): boolean {
+  const {first, stride} = profileOf(source);
+  return first > Math.max(1, 1.5 * (stride || profileOf(like).stride || 0));
+}
+
+/** Whether both are the beginning of a training, and not of the same one. */
+export const conflict = memoPair((a, b): boolean => {
+  if (a.format !== b.format || a.side !== b.side) return false;
+  if (a.path === b.path) return a.part !== b.part && !startsLate(a, b) && !startsLate(b, a);
+  const [one, two] = [profileOf(a), profileOf(b)];
+  if (sharedNames(one, two).length === 0 || startsLate(a, b) || startsLate(b, a)) return false;
+  return !isAlike(likenessOf(a, b));
+});
+
+/** Whether `later` may be a resume of `earlier`: it starts after it, from a step inside it or just past its end. */
+export function mayContinue(earlier: Source, later: Source): boolean {
+  const [one, two] = [profileOf(earlier), profileOf(later)];
+  const gap = Math.max(2 * (one.stride || two.stride || 1), 2 * (two.stride || 0), 0.1 * (one.last - one.first));
+  const reach = Math.max(one.last, earlier.notes.reached ?? 0) + gap;
+  if (!(two.first >= one.first && two.first <= reach && startsLate(later, earlier))) return false;
+  // Two that start at one step are attempts from one checkpoint, if anything; they are joined through what they resume.
+  if (two.first === one.first || earlier.side !== later.side) return false;
+  if (two.start < one.start || two.start + SLACK < one.end) return false;
+  const isOneFolderOfEvents = earlier.format === 'tfevents' && earlier.launch === later.launch;
+  return sharedNames(one, two).length > 0 && (isOneFolderOfEvents || !settingsDiffer(earlier, later));
+}
+
+function settingsDiffer(a: Source, b: Source): boolean {
+  for (const [key, value] of a.notes.config) {
+    const other = b.notes.config.get(key);
+    if (other !== undefined && other !== value && DEFINING.test(key)) return true;
+  }
+  return false;
+}
+
+/** Whether both were being written at one time for longer than a hand-over takes, as branches are and resumes are not. */
+export function ranTogether(a: Source, b: Source): boolean {
+  const [one, two] = [profileOf(a), profileOf(b)];
+  return Math.min(one.end, two.end) - Math.max(one.start, two.start) > SLACK;
+}
+
+/** How far the lead of `later` starts from where that of `earlier` stood at that step. */
+export function leapBetween(earlier: Source, later: Source): number {
+  const [one, two] = [profileOf(earlier).lead, profileOf(later).lead];
+  return Math.abs(one.value[nearest(one.step, two.step[0])] - two.value[0]);
+}
+
+/** Whether two sources log something in common that two halves of one training would not. */
+export function overlap(a: Source, b: Source): boolean {
+  return a.side === b.side && sharedNames(profileOf(a), profileOf(b)).length > 0;
+}
+
+/** Whether two sources without a metric in common may be halves of one training, and if so whether clocks confirm it. */
+export function complement(a: Source, b: Source): 'timed' | 'untimed' | undefined {
+  const [one, two] = [profileOf(a), profileOf(b)];
+  const isNested = a.launch === b.launch || a.launch === a.home || b.launch === b.home;
+  if (!isNested || a.path === b.path || differIn(a, b, 'id') || differIn(a, b, 'title')) return undefined;
+  const sides = [a, b].filter(source => source.side !== undefined && source.format === 'tfevents');
+  if (sides.some(source => source.side === 'hparams') && a.launch === b.launch) return 'untimed';
+  if (Number.isFinite(one.end + two.end)) {
+    // An evaluation's writer may open only when the first evaluation is due, which can be after the last training point.
+    const slack =
+      sides.length > 0 ? Math.min(SLACK, 1 + 0.1 * Math.max(one.end - one.start, two.end - two.start)) : SLACK;
+    if (!areSuccessive(one, two, slack)) return 'timed';
+    if (sides.length > 0) return undefined;
+  }
+  return fitsWithin(a, b) || fitsWithin(b, a) ? 'untimed' : undefined;
+}
+
+/** Whether `part` covers the steps of `whole`. Evaluations may lag far behind. */
+function fitsWithin(part: Source, whole: Source): boolean {
+  const [one, two] = [profileOf(part), profileOf(whole)];
+  const isEvaluation = [...one.telling.values()].some(isHeldOut) || isHeldOut(part.side ?? '');
+  return one.last <= 1.1 * two.last + (two.stride || 1) && (isEvaluation || one.last >= 0.8 * two.last);
+}
+
+/** Whether a job's output and a tracker's file span the same steps at the same times, whatever their values. */
+export function coincide(a: Source, b: Source): boolean {
+  const [one, two] = [profileOf(a), profileOf(b)];
+  if ((a.format === 'job-log') === (b.format === 'job-log')) return false;
+  const isSameLength = Math.abs(one.last - two.last) <= 2 * Math.max(one.stride, two.stride);
+  return isSameLength && Math.abs(one.end - two.end) < SLACK && ranTogether(a, b);
+}

@@ -1,0 +1,80 @@
+import {basename, dirname, resolve} from 'node:path';
+import {group, sort} from 'd3-array';
+import {memo} from '../../model/memo.ts';
+import {firstWhere} from '../../model/series.ts';
+import {foldersAbove} from '../paths.ts';
+import {joinById} from './cluster.ts';
+import {areMirrors} from './evidence.ts';
+import {placeOfFolder} from './place.ts';
+import {probeOf} from './profile.ts';
+import {type Group, hasPoints, type Source} from './source.ts';
+import {anyPair, Unions, witnessesOf} from './unions.ts';
+
+/** Across folders, a value or two in common is not enough. */
+const LEAST_COMPARED = 3;
+const NEIGHBOURS = 8;
+
+/** The folders that a training's files say it writes to, as far as one can guess where it was started. */
+export const outputFoldersOf = memo((sources: Group): string[] => [
+  ...new Set(
+    sources.flatMap(({notes: {outputFolder}, home, path}) =>
+      outputFolder ? [resolve(home, outputFolder), resolve(dirname(path), outputFolder)] : [],
+    ),
+  ),
+]);
+
+/** Where a job was started, if its files are of the kind that is left there while the trainer writes elsewhere. */
+const startOf = memo(([{home, format, isTracked}]: Group): string =>
+  format === 'mlflow' || isTracked
+    ? (foldersAbove(home)
+        .find(above => basename(above) === 'mlruns')
+        ?.slice(0, -7) ?? home)
+    : home,
+);
+
+const reachOf = memo(([{home}]: Group): string[] => [home, ...foldersAbove(home)]);
+
+/**
+ * Joins trainings of different homes: launches with one tracker id, and a job's output or tracker file with what it
+ * mirrors in a folder below it or in the one that it names. Equal results in sibling folders are two experiments.
+ */
+export function* link(groups: readonly Group[]): Generator<void, Group[]> {
+  const logs = groups.filter(sources => sources.some(hasPoints));
+  const byStart = group(logs, startOf);
+  const byOutput = group(
+    logs.flatMap(sources => outputFoldersOf(sources).map(folder => ({sources, folder}))),
+    ({folder}) => placeOfFolder(folder).home,
+  );
+  const inProbeOrder = memo((pool: Group[]) => sort(pool, probeOfGroup));
+  const mirrored = new Map<Group, Group[]>();
+  for (const inner of logs) {
+    const {home} = inner[0];
+    const above = reachOf(inner).flatMap(folder => {
+      const pool = byStart.get(folder);
+      return pool && pool.length > 2 * NEIGHBOURS ? nearestIn(inProbeOrder(pool), inner) : (pool ?? []);
+    });
+    const pointing = (byOutput.get(home) ?? []).slice(0, 64).map(({sources}) => sources);
+    for (const outer of new Set([...above, ...pointing])) {
+      if (outer[0].home !== home && anyPair(outer, inner, areWriters))
+        mirrored.set(outer, [...(mirrored.get(outer) ?? []), inner]);
+    }
+    yield;
+  }
+  const tracked = groups.flatMap(sources => sources.find(source => source.format === 'wandb') ?? []);
+  if (mirrored.size + tracked.length === 0) return [...groups];
+  const unions = new Unions(groups);
+  joinById(unions, tracked);
+  for (const [outer, inners] of mirrored) if (inners.length === 1) unions.join(inners[0][0], outer[0]);
+  return unions.groups;
+}
+
+function areWriters(a: Source, b: Source): boolean {
+  return a.format !== b.format && areMirrors(a, b, LEAST_COMPARED);
+}
+
+const probeOfGroup = memo((sources: Group): number => probeOf(witnessesOf(sources)[0]));
+
+function nearestIn(pool: readonly Group[], sources: Group): Group[] {
+  const at = firstWhere(pool.length, index => probeOfGroup(pool[index]) >= probeOfGroup(sources));
+  return pool.slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS);
+}

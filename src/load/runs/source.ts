@@ -1,0 +1,55 @@
+import type {Mention, Notes} from '../../model/batch.ts';
+import {NOTHING_KNOWN, type Problem} from '../../model/run.ts';
+import type {Series} from '../../model/series.ts';
+import {SeriesStore} from '../../model/store.ts';
+import type {Job, Update} from '../messages.ts';
+import {type Place, placeOfFile} from './place.ts';
+
+/** What one file has given about one training so far. It never changes, so what follows from it can be remembered. */
+export type Source = Place & {
+  readonly job: Job;
+  readonly path: string;
+  readonly part: string;
+  readonly format: string;
+  readonly bytes: number;
+  /** Unix seconds. */
+  readonly modifiedAt: number;
+  readonly series: ReadonlyMap<string, Series>;
+  readonly notes: Notes;
+  readonly mentions: readonly Mention[];
+};
+
+/** The sources of one training. */
+export type Group = readonly Source[];
+
+type Part = {store: SeriesStore; notes: Notes; mentions: readonly Mention[]};
+
+export function hasPoints(source: Source): boolean {
+  return source.series.size > 0;
+}
+
+/** Gathers the updates of one reading of a file. */
+export class FileRecord {
+  sources: readonly Source[] = [];
+  problems: readonly Problem[] = [];
+  readonly #parts = new Map<string, Part>();
+
+  apply({job, format = '', bytes, modifiedAt, batches}: Update): void {
+    for (const batch of batches) {
+      const part: Part = this.#parts.get(batch.part) ?? {store: new SeriesStore(), notes: NOTHING_KNOWN, mentions: []};
+      this.#parts.set(batch.part, part);
+      part.store.append(batch.series);
+      part.notes = batch.notes ?? part.notes;
+      if (batch.mentions.length > 0) part.mentions = part.mentions.concat(batch.mentions);
+      if (batch.problems.length > 0) {
+        this.problems = this.problems.concat(batch.problems.map(problem => ({file: job.path, ...problem})));
+      }
+    }
+    this.sources = Array.from(this.#parts, ([part, {store, notes, mentions}]) => {
+      const series = new Map(store.series);
+      const isSummary = notes.config.size > 0 && [...series.values()].every(({step}) => step.length === 1);
+      const place = placeOfFile(job, format, [...series.keys()], isSummary);
+      return {...place, job, path: job.path, part, format, bytes, modifiedAt, series, notes, mentions};
+    });
+  }
+}
