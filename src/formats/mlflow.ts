@@ -2,11 +2,11 @@ import {basename} from 'node:path';
 import {size} from '../model/figures.ts';
 import {LIMITS, Refusal} from '../model/limits.ts';
 import type {Stop} from '../model/run.ts';
-import {decimalAt} from './decimal.ts';
 import type {Format, Reader} from './format.ts';
-import {textOf, wholeLines} from './lines.ts';
-import type {Sink, Track} from './sink.ts';
-import {ClosingSummary, settingFromText, takeSetting} from './trainer-notes.ts';
+import {textOf} from './lines.ts';
+import {MetricReader} from './mlflow-metric.ts';
+import type {Sink} from './sink.ts';
+import {settingFromText, takeSetting} from './trainer-notes.ts';
 
 /** A file of the store: the folder of its run, which of that run's parts it is in, and the key that it holds. */
 type Place = {readonly folder?: string; readonly part: string; readonly key: string};
@@ -21,6 +21,9 @@ const METRIC_LINE = /^\d{10,13} (?:[-+.\de]{1,32}|nan|-?inf)(?: -?\d{1,19}(?: \S
 const FULL_METRIC_LINES = /^(?:1\d{12} (?:[-+.\de]{1,32}|nan|-?inf) \d{1,12}\r?(?:\n|$)){2}/;
 const SHORT_VALUE = /^[^\0-\x1f]{1,500}$/;
 const FILE_NAME = /\.(?:json|jsonl|ya?ml|[ct]sv|txt|log|out|md)$|^[._]/;
+
+/** The schema may lie beyond the first pages, but then the default experiment or a run's tags are in them. */
+const DATABASE_WORDS = /run_uuid|mlflow[.-](?:user|source|artifacts)|\/0active/;
 
 const TAG_FACTS = new Map([
   ['mlflow.user', 'user'],
@@ -39,12 +42,15 @@ const STOPS = new Map<string, Stop>([
 export const mlflow: Format = {
   name: 'mlflow',
   claims(head: Buffer, path: string): boolean {
-    if (IN_STORE.test(path) || IN_LOGGED_MODEL.test(path)) return true;
     const {folder, part, key} = placeOf(path);
+    const hasFileName = FILE_NAME.test(basename(path));
+    if (IN_LOGGED_MODEL.test(path) || (IN_STORE.test(path) && !hasFileName)) return true;
     if (part === 'meta') return /^(?:run_uuid|run_id): /m.test(textOf(head)) && head.includes('experiment_id: ');
     const start = head.toString('utf8', 0, 512);
     if (part === 'metrics') return (folder === undefined ? FULL_METRIC_LINES : METRIC_LINE).test(start);
-    return part === 'tags' ? key.startsWith('mlflow.') : SHORT_VALUE.test(start) && !FILE_NAME.test(basename(key));
+    return part === 'tags'
+      ? key.startsWith('mlflow.')
+      : SHORT_VALUE.test(start) && (!hasFileName || IN_STORE.test(path));
   },
   open(sink: Sink, path: string): Reader {
     if (IN_LOGGED_MODEL.test(path)) return {read: (bytes: Buffer): number => bytes.length, end(): void {}};
@@ -62,12 +68,13 @@ export const mlflow: Format = {
   },
 };
 
-/** MLflow's SQLite store, told from other databases by the names in its schema. */
+/** MLflow's SQLite store, told from other databases by its words or, failing that, its name. */
 export const mlflowDatabase: Format = {
   name: 'mlflow-database',
-  claims: (head: Buffer): boolean =>
-    head.toString('latin1', 0, 16) === 'SQLite format 3\0' &&
-    ['run_uuid', 'experiment_id'].every(column => head.includes(column)),
+  claims(head: Buffer, path: string): boolean {
+    if (head.toString('latin1', 0, 16) !== 'SQLite format 3\0') return false;
+    return DATABASE_WORDS.test(head.toString('latin1')) || /^ml(?:flow|runs)\./.test(basename(path));
+  },
   open(): Reader {
     const refuse = (): never => {
       throw new Refusal("MLflow's SQLite store is not read; only its file store (mlruns/) is");
@@ -115,67 +122,4 @@ function readTag(key: string, text: string, sink: Sink): void {
   if (key === 'mlflow.runName') sink.note({title: text});
   const name = key.startsWith('mlflow.') ? TAG_FACTS.get(key) : key;
   if (name) sink.fact(name, text);
-}
-
-const SPACE = 32;
-const NEWLINE = 10;
-const NON_FINITE = new Map([
-  ['nan', NaN],
-  ['inf', Infinity],
-  ['-inf', -Infinity],
-]);
-
-/** Reads lines of milliseconds, value and step. Old stores have no step, and new ones may add a data set. */
-class MetricReader implements Reader {
-  readonly #sink: Sink;
-  readonly #name: string;
-  readonly #closing: ClosingSummary;
-  #track: Track | undefined;
-  #line = 0;
-
-  constructor(sink: Sink, name: string) {
-    this.#sink = sink;
-    this.#name = name;
-    this.#closing = new ClosingSummary(sink);
-  }
-
-  read(bytes: Buffer): number {
-    const length = bytes.subarray(0, wholeLines(bytes)).lastIndexOf(NEWLINE) + 1;
-    for (let at = 0; at < length; ) at = this.#readLine(bytes, at, length);
-    return length;
-  }
-
-  /** The writer ends every line, so one that has lost its step was cut. */
-  end(rest: Buffer): void {
-    if (/^\S+ \S+ \S/.test(rest.toString('latin1'))) this.#readLine(rest, 0, rest.length);
-    else this.#sink.problem('cut off in the last line', this.#line + 1);
-  }
-
-  /** Returns where the next line starts. */
-  #readLine(bytes: Buffer, at: number, length: number): number {
-    this.#line++;
-    const timeEnd = wordEnd(bytes, at, length);
-    const valueEnd = bytes[timeEnd] === SPACE ? wordEnd(bytes, timeEnd + 1, length) : timeEnd;
-    const stepEnd = bytes[valueEnd] === SPACE ? wordEnd(bytes, valueEnd + 1, length) : valueEnd;
-    const time = decimalAt(bytes, at, timeEnd) / 1000;
-    const step = stepEnd > valueEnd + 1 ? decimalAt(bytes, valueEnd + 1, stepEnd) : 0;
-    const number = decimalAt(bytes, timeEnd + 1, valueEnd);
-    const value = Number.isNaN(number) ? NON_FINITE.get(bytes.toString('latin1', timeEnd + 1, valueEnd)) : number;
-    let end = stepEnd;
-    while (end < length && bytes[end] !== NEWLINE) end++;
-    if (value !== undefined && Number.isFinite(time + step)) this.#add(step, value, time);
-    else if (bytes.toString('latin1', at, end).trim()) this.#sink.problem('not a time, a value and a step', this.#line);
-    return end + 1;
-  }
-
-  #add(step: number, value: number, time: number): void {
-    if (!this.#track && this.#closing.take(this.#name, value, step, time)) return;
-    this.#track ??= this.#sink.track(this.#name);
-    this.#track.add(step, value, time);
-  }
-}
-
-function wordEnd(bytes: Buffer, at: number, length: number): number {
-  while (at < length && bytes[at] > SPACE) at++;
-  return at;
 }

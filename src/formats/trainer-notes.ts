@@ -44,7 +44,7 @@ export class ClosingSummary {
     const held = this.#held.get(name) ?? [];
     const isFigure = CLOSING.test(name) || (name === 'train/train_loss' && step === this.#step);
     if (!isFigure || held.length === MOST_SUMMARIES) {
-      if (isFigure) this.#sink.fact(key, undefined);
+      if (held.length > 0) this.#sink.fact(key, undefined);
       for (const point of held) this.#sink.track(name).add(...point);
       return false;
     }

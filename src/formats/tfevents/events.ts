@@ -23,8 +23,12 @@ export function holdsOnlyMedia(start: Buffer, length: number): boolean {
   if (!body || body.to > length) return false;
   if (body.id !== EVENT.summary) return body.to === length;
   const value = Field.at(start, body.from);
-  const tag = value?.to === length && Field.at(start, value.from);
-  return tag ? tag.id === VALUE.tag && tag.to <= start.length && !mayHoldSettings(tag.text) : false;
+  if (value?.to !== length) return false;
+  const tag = Field.at(start, value.from);
+  const bulk = firstOverrun(start, value.from);
+  // A scalar may have a long description in its metadata.
+  if (!bulk || bulk.id === VALUE.tag || bulk.id === VALUE.metadata) return false;
+  return tag?.id === VALUE.tag && !mayHoldSettings(tag.text);
 }
 
 /** The first field from `at` on that goes past the end of `bytes`. */

@@ -1,7 +1,7 @@
 import {LIMITS} from '../../model/limits.ts';
 import {flattenConfig, isObject} from '../flatten.ts';
+import {parseJson} from '../json/parse.ts';
 import type {Field} from '../protobuf.ts';
-import {parsePythonJson} from '../python-json.ts';
 import type {Sink} from '../sink.ts';
 import {settingFromText, takeSetting} from '../trainer-notes.ts';
 
@@ -67,7 +67,7 @@ export class Settings {
 
 /** Settings written as a JSON object, or as a Markdown table of names and values. */
 function documentOf(text: string): Record<string, unknown> {
-  const parsed = parsePythonJson(text);
+  const parsed = parseJson(text);
   if (isObject(parsed)) return parsed;
   const rows = [...text.matchAll(TABLE_ROW)].slice(1);
   return Object.fromEntries(rows.map(([, key, value]) => [key, settingFromText(value.trim())]));

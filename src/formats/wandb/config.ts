@@ -1,6 +1,6 @@
 import {flattenConfig} from '../flatten.ts';
+import {parseJson} from '../json/parse.ts';
 import type {Field} from '../protobuf.ts';
-import {parsePythonJson} from '../python-json.ts';
 import type {Sink} from '../sink.ts';
 import {takeSetting} from '../trainer-notes.ts';
 import {ITEM, isInternal, isUnder, nameOf} from './messages.ts';
@@ -36,7 +36,7 @@ export function readConfig(change: Field, sink: Sink): void {
   removeUnder(updates.map(nameOf), sink);
   for (const item of updates) {
     const json = item.get(ITEM.json).text;
-    const value = parsePythonJson(json);
+    const value = parseJson(json);
     flattenConfig(value === undefined ? json : value, (key, leaf) => takeSetting(sink, key, leaf), nameOf(item));
   }
   removeUnder(change.all(CONFIG.remove).map(nameOf), sink);

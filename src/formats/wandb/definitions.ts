@@ -1,6 +1,7 @@
 import type {Field} from '../protobuf.ts';
 
-const METRIC = {name: 1, glob: 2, stepMetric: 4, stepMetricIndex: 5, goal: 8} as const;
+const METRIC = {name: 1, glob: 2, stepMetric: 4, stepMetricIndex: 5, summary: 7, goal: 8} as const;
+const SUMMARY = {min: 1, max: 2} as const;
 const GOALS = [undefined, 'min', 'max'] as const;
 
 /** Names under which trainers log their own step without declaring it, the surest first. */
@@ -18,6 +19,12 @@ const CLOCKS = /^_|time$/;
 
 export function countsSteps(name: string): boolean {
   return COUNTS_STEPS.test(name);
+}
+
+/** A script that has only the highest or only the lowest value summarised takes that for the best. */
+function summaryGoal(summary: Field): 'min' | 'max' | undefined {
+  if (summary.has(SUMMARY.min) === summary.has(SUMMARY.max)) return undefined;
+  return summary.has(SUMMARY.min) ? 'min' : 'max';
 }
 
 type Definition = {stepMetric?: string | undefined; goal?: 'min' | 'max' | undefined};
@@ -38,7 +45,7 @@ export class Definitions {
       metric.get(METRIC.stepMetric).text || this.#inOrder[metric.get(METRIC.stepMetricIndex).integer - 1];
     this.#byPattern.set(pattern, {
       stepMetric: stepMetric ?? before?.stepMetric,
-      goal: GOALS[metric.get(METRIC.goal).integer] ?? before?.goal,
+      goal: GOALS[metric.get(METRIC.goal).integer] ?? summaryGoal(metric.get(METRIC.summary)) ?? before?.goal,
     });
     return pattern;
   }

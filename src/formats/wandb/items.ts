@@ -1,8 +1,8 @@
 import {LIMITS} from '../../model/limits.ts';
 import {decimalAt} from '../decimal.ts';
 import {isObject} from '../flatten.ts';
+import {parseJson} from '../json/parse.ts';
 import {Field, varintAt, varintEnd} from '../protobuf.ts';
-import {parsePythonJson} from '../python-json.ts';
 import type {Track} from '../sink.ts';
 import {Stencils} from '../stencils.ts';
 import {ITEM, isInternal, isUnder, nameOf} from './messages.ts';
@@ -100,7 +100,7 @@ export class Items {
     const value = decimalAt(bytes, from, to);
     if (!Number.isNaN(value)) this.#set(column, value);
     else if (bytes[from] === OPEN_BRACE) {
-      if (!this.#media.has(column.name)) this.#readValue(column, parsePythonJson(bytes.toString('utf8', from, to)), 0);
+      if (!this.#media.has(column.name)) this.#readValue(column, parseJson(bytes.toString('utf8', from, to)), 0);
     } else if (to - from <= LONGEST_WORD) {
       const word = bytes.toString('latin1', from, to);
       this.#readValue(column, word === 'null' ? null : word, 0);
