@@ -1,0 +1,136 @@
+import type {Work} from './finding.ts';
+import {DIFFERENCE, levelOf, noiseOf, RATIO} from './robust.ts';
+
+/** A rise far above the points before it, by index. */
+export type Jump = {
+  readonly start: number;
+  readonly peak: number;
+  /** The first point that is back down, or the number of points if none is yet. */
+  readonly end: number;
+  readonly level: number;
+  readonly height: number;
+  /** The rise in deviations of the noise. */
+  readonly score: number;
+};
+
+/** The level is the median of this many points before; the first few points have too little before them. */
+const BEFORE = 25;
+const LEAST_BEFORE = 4;
+/** A rise that lasts for more points than this, or for a third of the run, is a new level. */
+const LONGEST = 5000;
+const LEAST_RISE = 0.1;
+/** Deviations needed of a rise by half or more, of a smaller one, and of a curve that touches 0 and so has no ratio. */
+const SCORE = {large: 3.8, small: 8, signed: 15};
+
+/** What is known of the noise around some points. It is measured only once a point calls for it. */
+type Noise = {readonly positive: boolean; readonly deviation: number};
+
+/** A cheap running average picks out points that may be high; medians then judge them. */
+export function* findJumps(value: Float64Array): Work<Jump[]> {
+  const jumps: Jump[] = [];
+  const length = Math.max(1000, Math.min(20_000, value.length >> 6));
+  const scan = new Scan(value);
+  for (let start = 0; start < value.length; start += length) {
+    const end = Math.min(value.length, start + length);
+    let noise: Noise | undefined;
+    while (scan.toNextHigh(end, noise)) {
+      if (!noise) {
+        noise = noiseAround(value, Math.max(0, end - length), end);
+        continue;
+      }
+      const jump = judge(value, scan.at, noise);
+      if (!jump) {
+        scan.accept();
+      } else if (jump.end - jump.start > longestIn(value)) {
+        scan.restartAt(scan.at + BEFORE);
+      } else {
+        jumps.push(jump);
+        scan.restartAt(jump.end, jump.level);
+      }
+    }
+    if (end < value.length) yield;
+  }
+  return jumps;
+}
+
+class Scan {
+  at = LEAST_BEFORE;
+  readonly #value: Float64Array;
+  #average: number;
+
+  constructor(value: Float64Array) {
+    this.#value = value;
+    this.#average = levelOf(value, 0, LEAST_BEFORE);
+  }
+
+  /** Moves to the next point before `end` that is well above the running average, if there is one. */
+  toNextHigh(end: number, noise: Noise | undefined): boolean {
+    const value = this.#value;
+    const share = Math.max(0.8 * LEAST_RISE, noise?.positive ? Math.expm1(2.5 * noise.deviation) : 0);
+    const margin = noise && !noise.positive ? (SCORE.signed / 2) * noise.deviation : 0;
+    let average = this.#average;
+    let at = this.at;
+    for (; at < end; at++) {
+      const one = value[at];
+      if (one - one !== 0) continue;
+      if (!(one - average <= share * Math.abs(average) + margin)) break;
+      average = 0.875 * average + 0.125 * one;
+    }
+    this.#average = average;
+    this.at = at;
+    return at < end;
+  }
+
+  /** Takes the current point as an ordinary one. */
+  accept(): void {
+    const one = this.#value[this.at++];
+    this.#average = Number.isNaN(this.#average) ? one : 0.875 * this.#average + 0.125 * one;
+  }
+
+  restartAt(at: number, level = levelOf(this.#value, at - BEFORE, at)): void {
+    this.at = at;
+    this.#average = level;
+  }
+}
+
+function longestIn(value: Float64Array): number {
+  return Math.min(LONGEST, Math.max(3, value.length / 3));
+}
+
+function noiseAround(value: Float64Array, start: number, end: number): Noise {
+  let others = 0;
+  for (let at = start; at < end; at++) if (value[at] <= 0) others++;
+  const positive = others <= (end - start) / 50;
+  return {positive, deviation: noiseOf(value, start, end, positive ? RATIO : DIFFERENCE)};
+}
+
+function judge(value: Float64Array, start: number, {positive, deviation}: Noise): Jump | undefined {
+  const scale = positive ? RATIO : DIFFERENCE;
+  const level = levelOf(value, start - BEFORE, start);
+  if (!(value[start] - level > LEAST_RISE * Math.abs(level)) || (positive && level <= 0)) return undefined;
+  if (scale(value[start], level) < SCORE.large * deviation) return undefined;
+  // Noise may be greater just here than around, as it is early in a run.
+  const nearby = 0.75 * noiseOf(value, Math.max(0, start - 2 * BEFORE), start, scale);
+  const noise = Math.max(deviation, nearby, positive ? 0.002 : 0);
+  const back = Math.max(2 * noise, Math.min(scale(value[start], level) / 4, positive ? LEAST_RISE : Infinity));
+  const last = Math.min(value.length, start + longestIn(value) + 1);
+  let peak = start;
+  let end = start + 1;
+  for (; end < last && !(scale(value[end], level) <= back || value[end] <= level); end++) {
+    if (value[end] > value[peak] && value[end] < Infinity) peak = end;
+  }
+  const height = value[peak];
+  const score = scale(height, level) / noise;
+  const needed = !positive ? SCORE.signed : height >= 1.5 * level ? SCORE.large : SCORE.small;
+  if (!(score >= needed && score < Infinity) || isRounding(level, height)) return undefined;
+  return {start, peak, end, level, height, score};
+}
+
+/** Whether two values are printed so coarsely that they differ only by a few units of the last digit. */
+function isRounding(level: number, height: number): boolean {
+  const isWhole = (units: number): boolean => Math.abs(units - Math.round(units)) < 1e-4;
+  return [1e2, 1e3, 1e4, 1e5, 1e6].some(
+    per =>
+      (height - level) * per < 5.5 && Math.round(height * per) > 0 && isWhole(level * per) && isWhole(height * per),
+  );
+}
