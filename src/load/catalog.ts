@@ -1,5 +1,6 @@
 import {dirname, resolve} from 'node:path';
 import type {Worker} from 'node:worker_threads';
+import type {Mention} from '../model/batch.ts';
 import type {OutputLine, OutputPlace, Problem, Run} from '../model/run.ts';
 import {Crew, type Hand} from './crew.ts';
 import type {Report} from './messages.ts';
@@ -7,6 +8,7 @@ import {ascending} from './order.ts';
 import {haveSameItems} from './runs/allot.ts';
 import {Assembler} from './runs/assembler.ts';
 import {placeOfFolder} from './runs/place.ts';
+import {citedIn} from './runs/source.ts';
 import {SlicedTask} from './sliced-task.ts';
 
 export type Snapshot = {
@@ -33,6 +35,7 @@ export type CatalogOptions = {
 const PUBLISH_EVERY = 200;
 const PATIENCE = 3000;
 const MOST_RESTARTS = 3;
+const MENTIONS_AT_ONCE = 5000;
 
 /** The runs under some paths, kept in step with the disk. */
 export class Catalog {
@@ -45,7 +48,8 @@ export class Catalog {
   readonly #shunned: string[] = [];
   readonly #readerOf = new Map<string, Hand>();
   readonly #answers = new Map<number, (lines: OutputLine[]) => void>();
-  readonly #lookedAt = new Set<string>();
+  /** Checkpoints that files have named and that have not been looked up yet. */
+  #mentioned: {readonly path: string; readonly mentions: readonly Mention[]}[] = [];
   readonly #publication: SlicedTask;
   readonly #loaded: Promise<void>;
   readonly #watchdog: NodeJS.Timeout | undefined;
@@ -120,7 +124,8 @@ export class Catalog {
     this.#crew?.close();
     this.#crew = undefined;
     for (const answer of this.#answers.values()) answer([]);
-    for (const known of [this.#answers, this.#readerOf, this.#lookedAt]) known.clear();
+    this.#answers.clear();
+    this.#readerOf.clear();
   }
 
   /** Starts over without the file that a worker died of. What was read stays up until it is read again. */
@@ -152,6 +157,8 @@ export class Catalog {
       case 'update':
         this.#readerOf.set(report.update.job.path, from);
         this.#assembler.update(report.update);
+        for (const {mentions} of report.update.batches)
+          if (mentions.length > 0) this.#mentioned.push({path: report.update.job.path, mentions});
         break;
       case 'gone':
         this.#assembler.remove(report.path);
@@ -186,23 +193,31 @@ export class Catalog {
     const isRead = stage === 'reading' && this.#filesDone === this.#filesFound;
     const isLoaded = stage === 'inspected' || stage === 'loaded';
     const loading = isLoaded ? undefined : {filesDone: this.#filesDone, filesFound: this.#filesFound};
-    // Printed output shows nothing before the end.
-    if (!this.#options.follow && !isRead && !isLoaded) return this.#set({loading});
-    const runs = yield* this.#assembler.assemble(stage === 'loaded');
-    if (isRead || isLoaded) this.#lookForCheckpoints();
+    if (isRead || isLoaded) yield* this.#lookUpMentions();
     if (isRead) {
       this.#stage = 'inspecting';
       this.#crew?.orderScanner({kind: 'inspect'});
     }
+    // Printed output shows nothing before the end.
+    if (!this.#options.follow && !isLoaded) return this.#set({loading});
+    const runs = yield* this.#assembler.assemble(stage === 'loaded');
     if (isLoaded) this.#stage = 'loaded';
     this.#set({runs, problems: this.#problems(isLoaded), loading});
     if (isLoaded) this.#onLoaded();
   }
 
-  #lookForCheckpoints(): void {
-    const folders = [...new Set(this.#assembler.savingFolders)].filter(folder => !this.#lookedAt.has(folder));
-    for (const folder of folders) this.#lookedAt.add(folder);
-    if (folders.length > 0) this.#crew?.orderScanner({kind: 'look', folders});
+  *#lookUpMentions(): Generator<void> {
+    const mentioned = this.#mentioned;
+    this.#mentioned = [];
+    for (const {path, mentions} of mentioned) {
+      for (let at = 0; at < mentions.length; at += MENTIONS_AT_ONCE) {
+        this.#crew?.orderScanner({
+          kind: 'look-up',
+          mentions: citedIn({path, mentions: mentions.slice(at, at + MENTIONS_AT_ONCE)}),
+        });
+        yield;
+      }
+    }
   }
 
   #problems(isLoaded: boolean): Problem[] {

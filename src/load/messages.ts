@@ -2,6 +2,7 @@
 import type {Batch} from '../model/batch.ts';
 import type {OutputLine, OutputPlace} from '../model/run.ts';
 import type {Found} from './checkpoints/index.ts';
+import type {Cited} from './checkpoints/mentions.ts';
 
 /** A file that its name does not rule out. */
 export type Job = {
@@ -11,6 +12,8 @@ export type Job = {
   readonly named?: boolean;
   /** For a trainer state in a checkpoint: the same training's copies in earlier checkpoints, newest first. */
   readonly olderCopies?: readonly string[];
+  /** For a file inside a checkpoint: the folder of the training that saved that. */
+  readonly savedBy?: string | undefined;
   /** For an event file: the nearest folder above its own that holds event files too. */
   readonly eventsAbove?: string | undefined;
 };
@@ -48,8 +51,8 @@ export type Setup = {
 export type Order =
   | {readonly kind: 'jobs'; readonly list: JobList}
   | {readonly kind: 'prefer'; readonly folder: string}
-  /** Asks for the checkpoints in folders that logs name, wherever those are. */
-  | {readonly kind: 'look'; readonly folders: readonly string[]}
+  /** Asks for the checkpoints that logs name, wherever those are. */
+  | {readonly kind: 'look-up'; readonly mentions: readonly Cited[]}
   /** Asks for `inspected`, once all checkpoints found by then are. */
   | {readonly kind: 'inspect'}
   | {readonly kind: 'drop'; readonly path: string}
@@ -59,8 +62,8 @@ export type Order =
 export type Sighting = {
   readonly found: Found;
   readonly seen: 'by-name' | 'inspected' | 'gone';
-  /** Set when it lies outside the scanned folders, and so counts only for a run that points to it. */
-  readonly outside: boolean;
+  /** Set when the scan did not find it, but a log names it. Such a one makes no run. */
+  readonly onlyMentioned: boolean;
 };
 
 export type Report =

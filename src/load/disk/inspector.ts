@@ -1,95 +1,122 @@
-import {type Entry, type Found, inspectCheckpoint, spotCheckpoints} from '../checkpoints/index.ts';
+import {dirname} from 'node:path';
+import {type Entry, type Found, inspectCheckpoint, lookUpMentions, spotCheckpoints} from '../checkpoints/index.ts';
+import type {Cited} from '../checkpoints/mentions.ts';
 import type {Sighting, Tell} from '../messages.ts';
+import {child} from '../paths.ts';
 import type {Beacon} from './beacon.ts';
-import {causeOf} from './files.ts';
+import {causeOf, statOf} from './files.ts';
 import {Rota} from './rota.ts';
 
 type Watched = {
-  spotted: Found;
-  outside: boolean;
+  readonly spotted: Found;
+  readonly onlyMentioned: boolean;
   /** What the last inspection gave, as text to compare with the next. */
   verdict?: string;
+  isPartial?: boolean;
+  /** Its time of change at the last inspection. */
+  stamp?: number | undefined;
   /** When it was last written to or seen to change, in Unix seconds. */
   activeAt: number;
 };
 
-/** A save in progress may change only below the folders that are watched, so young checkpoints are inspected again. */
-const YOUNG = 3600;
+/** Seconds for which a save may still be going on below the level whose time of change is watched. */
+const SAVING = {whole: 30, partial: 3600};
 const TIERS = [
-  {age: 60, period: 3, rate: 20},
-  {age: YOUNG, period: 8, rate: 10},
+  {age: 600, period: 3, rate: 30},
+  {age: Infinity, period: 6, rate: 50},
 ];
 
 /** Keeps the catalog told of the checkpoints on disk: by name at once, and with state and size when there is time. */
 export class Inspector {
   readonly #tell: Tell;
   readonly #beacon: Beacon;
+  readonly #now: () => number;
   readonly #byFolder = new Map<string, ReadonlySet<string>>();
   readonly #byPath = new Map<string, Watched>();
-  readonly #waiting = new Set<Watched>();
-  readonly #young = new Rota<Watched>(TIERS);
+  readonly #paths = new Set<string>();
+  readonly #rota = new Rota<Watched>(TIERS);
+  /** Those to inspect, in batches: taking the first of a large set again and again is slow. */
+  #waiting = new Set<Watched>();
+  #batch: Watched[] = [];
 
-  constructor(tell: Tell, beacon: Beacon) {
+  constructor(tell: Tell, beacon: Beacon, now: () => number) {
     this.#tell = tell;
     this.#beacon = beacon;
+    this.#now = now;
   }
 
-  /** Takes the entries of a folder as they are now; `key` tells listings of parts of one folder apart. */
-  see(folder: string, entries: readonly Entry[], {outside = false, key = folder} = {}): void {
+  /** Takes the entries of a folder as they are now, and returns the checkpoints that they show. */
+  see(folder: string, entries: readonly Entry[]): Found[] {
     const spotted = spotCheckpoints(folder, entries);
     const paths = new Set(spotted.map(found => found.path));
-    for (const path of this.#byFolder.get(key) ?? []) if (!paths.has(path)) this.#forget(path);
-    if (paths.size > 0) this.#byFolder.set(key, paths);
-    else this.#byFolder.delete(key);
-    for (const found of spotted) this.#spot(found, outside);
-    const itself = this.#byPath.get(folder);
-    if (itself) this.#waiting.add(itself);
+    for (const path of this.#byFolder.get(folder) ?? []) if (!paths.has(path)) this.#forget(path);
+    if (paths.size > 0) this.#byFolder.set(folder, paths);
+    else this.#byFolder.delete(folder);
+    for (const found of spotted) {
+      const known = this.#byPath.get(found.path);
+      if (known && !known.onlyMentioned && JSON.stringify(known.spotted) === JSON.stringify(found)) continue;
+      const watched = this.#watch(found, false);
+      if (!known) this.#report(watched, found, 'by-name');
+    }
+    return spotted;
   }
 
-  #spot(spotted: Found, outside: boolean): void {
-    const known = this.#byPath.get(spotted.path);
-    if (known && (outside || !known.outside) && JSON.stringify(known.spotted) === JSON.stringify(spotted)) {
-      // Files beside a checkpoint say whether it is whole, and one of them may be what changed.
-      if (known.verdict?.includes('"state":"partial"')) this.#waiting.add(known);
-      return;
+  /** Finds the checkpoints that logs name and that the scan has not come across. */
+  lookUp(mentions: readonly Cited[]): void {
+    this.#beacon.at(mentions[0].path);
+    for (const found of lookUpMentions(mentions, this.#paths)) this.#watch(found, true);
+  }
+
+  /** Inspects one checkpoint; false if none was waiting. */
+  step(): boolean {
+    if (this.#batch.length === 0 && this.#waiting.size > 0) {
+      this.#batch = [...this.#waiting].reverse();
+      this.#waiting = new Set();
     }
-    const watched = {spotted, outside: outside && (known?.outside ?? true), activeAt: 0};
+    const watched = this.#batch.pop();
+    if (watched && this.#byPath.get(watched.spotted.path) === watched) this.#visit(watched);
+    return watched !== undefined;
+  }
+
+  round(): void {
+    for (const watched of this.#rota.round()) this.#waiting.add(watched);
+  }
+
+  #watch(spotted: Found, onlyMentioned: boolean): Watched {
+    const watched = {spotted, onlyMentioned, activeAt: 0};
     this.#byPath.set(spotted.path, watched);
+    this.#paths.add(spotted.path);
     this.#waiting.add(watched);
-    if (!known) this.#report(watched, spotted, 'by-name');
+    return watched;
   }
 
   #forget(path: string): void {
     const watched = this.#byPath.get(path);
     this.#byPath.delete(path);
+    this.#paths.delete(path);
     if (watched) this.#report(watched, watched.spotted, 'gone');
   }
 
-  /** Inspects one checkpoint; false if none was waiting. */
-  step(now: number): boolean {
-    const {value: watched} = this.#waiting.values().next();
-    if (!watched) return false;
-    this.#waiting.delete(watched);
-    const {path} = watched.spotted;
-    if (this.#byPath.get(path) !== watched) return true;
+  #visit(watched: Watched): void {
+    const {path, files} = watched.spotted;
+    const now = this.#now();
     this.#beacon.at(path);
-    const found = inspected(watched.spotted);
-    const verdict = JSON.stringify(found ?? null);
-    if (verdict !== watched.verdict) {
-      watched.activeAt = watched.verdict ? now : (found?.savedAt ?? 0);
-      watched.verdict = verdict;
-      this.#report(watched, found ?? watched.spotted, found ? 'inspected' : 'gone');
+    const stamp = statOf(files?.length ? child(dirname(path), files[0]) : path)?.ctimeMs;
+    const maySave = now - watched.activeAt < (watched.isPartial ? SAVING.partial : SAVING.whole);
+    if (maySave || !watched.verdict || stamp !== watched.stamp) {
+      const found = inspected(watched.spotted);
+      const verdict = JSON.stringify(found ?? null);
+      if (verdict !== watched.verdict) {
+        watched.activeAt = watched.verdict ? now : Math.min(now, found?.savedAt ?? 0);
+        this.#report(watched, found ?? watched.spotted, found ? 'inspected' : 'gone');
+      }
+      Object.assign(watched, {verdict, stamp, isPartial: found?.state === 'partial'});
     }
-    if (now - watched.activeAt < YOUNG) this.#young.add(watched, now);
-    return true;
+    this.#rota.add(watched, now);
   }
 
-  round(): void {
-    for (const watched of this.#young.round()) this.#waiting.add(watched);
-  }
-
-  #report({outside}: Watched, found: Found, seen: Sighting['seen']): void {
-    this.#tell({kind: 'checkpoint', sighting: {found, seen, outside}});
+  #report({onlyMentioned}: Watched, found: Found, seen: Sighting['seen']): void {
+    this.#tell({kind: 'checkpoint', sighting: {found, seen, onlyMentioned}});
   }
 }
 

@@ -1,6 +1,7 @@
 import {statSync} from 'node:fs';
 import {basename, dirname} from 'node:path';
-import {COPY_FOLDER, isEventFile, MLFLOW_RUN} from '../layout.ts';
+import {holdsOnlyParts} from '../checkpoints/index.ts';
+import {COPY_FOLDER, isEventFile, MLFLOW_RUN, TRAINER_STATE} from '../layout.ts';
 import type {Job, Tell} from '../messages.ts';
 import {sortedByName} from '../order.ts';
 import {child, foldersAbove} from '../paths.ts';
@@ -14,14 +15,15 @@ import {Rota} from './rota.ts';
 import {marksEnvironment, mayBeLog, mayHoldLogs} from './screen.ts';
 
 type Folder = Spot & {
-  /** A `copy` is a checkpoint whose trainer state its parent sees to; `outside`, only checkpoints are looked for. */
-  readonly kind: 'root' | 'branch' | 'copy' | 'outside';
+  /** A `copy` is a checkpoint whose trainer state its parent sees to. */
+  readonly kind: 'root' | 'branch' | 'copy';
   readonly parent?: Folder;
   /** Its time of change when last listed; undefined while another change could hide behind the same time. */
   stamp?: number | undefined;
   activeAt: number;
   troubled?: boolean;
-  copyFolders?: readonly string[];
+  /** Its subfolders when last listed, and the trainer states in them that are read. */
+  inner?: readonly Spot[];
   copies?: readonly string[];
 };
 
@@ -49,7 +51,7 @@ export class Scanner {
   readonly #folders = new Map<string, Folder>();
   readonly #files = new Set<string>();
   readonly #realOf = new Map<string, string>();
-  readonly #outside = new Set<string>();
+
   readonly #withEvents = new Set<string>();
   /** Paths that the user gave and that lead to nothing readable yet. */
   readonly #awaited = new Map<string, string>();
@@ -73,7 +75,7 @@ export class Scanner {
       if (!kind) continue;
       const real = realPathOf(path);
       this.#realRoots.push(real);
-      this.#inspector.see(dirname(path), [{name: basename(path), kind}], {key: `${path}\0`});
+
       if (kind === 'folder') folders.push({path, real, kind: 'root', activeAt: Infinity});
       else jobs.push(...this.#admit({path, real}, {named: true}));
     }
@@ -98,19 +100,11 @@ export class Scanner {
     return undefined;
   }
 
-  /** Watches a folder for checkpoints, unless the scan covers it. */
-  *look(path: string): Generator<Job[]> {
-    if (this.#outside.has(path)) return;
-    this.#outside.add(path);
-    this.#beacon.at(path);
-    const real = realPathOf(path);
-    if (!this.#folders.has(real)) yield* this.#visit({path, real, kind: 'outside', activeAt: 0});
-  }
-
   /** Lists again those folders whose turn it is and that have changed. */
   *round(): Generator<Job[]> {
     if (this.#awaited.size > 0) yield* this.scan([...this.#awaited.keys()]);
     for (const folder of this.#rota.round()) {
+      if (this.#folders.get(folder.real) !== folder) continue;
       this.#beacon.at(folder.path);
       const stamp = statOf(folder.path)?.ctimeMs ?? -1;
       if (stamp === folder.stamp) {
@@ -118,8 +112,7 @@ export class Scanner {
         continue;
       }
       if (folder.stamp !== undefined) folder.activeAt = Math.max(folder.activeAt, this.#now() + CLOSE_WATCH);
-      yield* this.#walk(yield* this.#visit(folder));
-      if (folder.kind === 'copy' && folder.parent) yield this.#chooseCopies(folder.parent);
+      yield* this.#revisit(folder);
     }
     for (const [path, due] of this.#outdated) if (due <= this.#now()) this.#tell({kind: 'gone', path});
   }
@@ -135,6 +128,18 @@ export class Scanner {
     if (folder) folder.stamp = undefined;
   }
 
+  *#revisit(folder: Folder): Generator<Job[]> {
+    const before = folder.inner ?? [];
+    const inner = yield* this.#visit(folder);
+    yield* this.#walk(inner);
+    if (folder.kind === 'copy' && folder.parent) yield this.#chooseCopies(folder.parent);
+    const remaining = new Set(inner.map(({path}) => path));
+    for (const {path, real} of before) {
+      const gone = this.#folders.get(real);
+      if (gone?.path === path && !remaining.has(path)) yield* this.#revisit(gone);
+    }
+  }
+
   *#walk(folders: readonly Folder[]): Generator<Job[]> {
     const stack = folders.toReversed();
     for (let folder = stack.pop(); folder; folder = stack.pop()) {
@@ -147,9 +152,12 @@ export class Scanner {
   /** Yields the folder's new files and returns its subfolders. */
   *#visit(folder: Folder): Generator<Job[], Folder[]> {
     const entries = this.#list(folder);
-    this.#inspector.see(folder.path, folder.kind === 'copy' ? [] : entries, {outside: folder.kind === 'outside'});
-    if (folder.kind === 'copy' || folder.kind === 'outside') {
-      yield [];
+    const spotted = this.#inspector.see(folder.path, entries);
+    const savedBy = holdsOnlyParts(folder.path, spotted) ? spotted[0].home : undefined;
+    if (folder.kind === 'copy' || (savedBy && folder.kind === 'branch')) {
+      const hasState = folder.kind === 'branch' && entries.some(entry => entry.name === TRAINER_STATE);
+      const state = {path: child(folder.path, TRAINER_STATE), real: child(folder.real, TRAINER_STATE)};
+      yield hasState ? this.#admit(state, {savedBy}) : [];
       return [];
     }
     const name = basename(folder.path);
@@ -157,20 +165,20 @@ export class Scanner {
       path: child(folder.path, name),
       real: target ?? child(folder.real, name),
     });
-    const inner = entries.filter(entry => entry.kind === 'folder' && mayHoldLogs(entry.name, name));
-    folder.copyFolders = inner.map(entry => entry.name).filter(name => COPY_FOLDER.test(name));
+    const inner = entries.filter(entry => !savedBy && entry.kind === 'folder' && mayHoldLogs(entry.name, name));
+    folder.inner = sortedByName(inner, entry => entry.name).map(spotOf);
     const files = this.#likelyLogs(folder, entries);
     if (files.some(file => isEventFile(file.name))) this.#withEvents.add(folder.path);
     const eventsAbove = this.#withEvents.has(folder.path)
       ? foldersAbove(folder.path).find(above => this.#withEvents.has(above))
       : undefined;
     for (let at = 0; at < files.length; at += JOBS_AT_ONCE) {
-      yield files.slice(at, at + JOBS_AT_ONCE).flatMap(file => this.#admit(spotOf(file), {eventsAbove}));
+      yield files.slice(at, at + JOBS_AT_ONCE).flatMap(file => this.#admit(spotOf(file), {eventsAbove, savedBy}));
     }
     yield this.#chooseCopies(folder);
-    return sortedByName(inner, entry => entry.name).map(entry => ({
-      ...spotOf(entry),
-      kind: COPY_FOLDER.test(entry.name) ? 'copy' : 'branch',
+    return folder.inner.map(spot => ({
+      ...spot,
+      kind: COPY_FOLDER.test(basename(spot.path)) ? 'copy' : 'branch',
       parent: folder,
       activeAt: 0,
     }));
@@ -192,12 +200,12 @@ export class Scanner {
       if (isAbsence(error) && folder.parent) {
         this.#folders.delete(folder.real);
         folder.parent.stamp = undefined;
-      } else if (kind !== 'outside') message = causeOf(error);
+      } else message = causeOf(error);
     }
     if (message || folder.troubled) this.#tell({kind: 'trouble', path, message});
     folder.troubled = message !== undefined;
     if (kind === 'branch' && entries.some(entry => marksEnvironment(entry.name))) return [];
-    if (kind === 'outside' || this.#folders.has(folder.real)) this.#rota.add(folder, this.#now());
+    if (this.#folders.has(folder.real)) this.#rota.add(folder, this.#now());
     return entries;
   }
 
@@ -220,7 +228,11 @@ export class Scanner {
   }
 
   #chooseCopies(folder: Folder): Job[] {
-    const chosen = chooseCopies(folder.path, folder.copyFolders ?? []);
+    const names = (folder.inner ?? []).map(({path}) => basename(path));
+    const chosen = chooseCopies(
+      folder.path,
+      names.filter(name => COPY_FOLDER.test(name)),
+    );
     const paths = chosen.map(job => job.path);
     for (const path of folder.copies ?? []) this.#outdated.set(path, this.#now() + 5);
     for (const path of paths) this.#outdated.delete(path);

@@ -56,7 +56,7 @@ export class Station {
     const now = (): number => (start + (Date.now() - start) * setup.haste) / 1000;
     const tell = (report: Report): void => void this.#reports.push(report);
     this.#around = {follow: setup.follow, tell, now, allowance: new Allowance(setup.allowance, setup.pointBytes)};
-    this.#inspector = new Inspector(tell, this.#beacon);
+    this.#inspector = new Inspector(tell, this.#beacon, now);
     this.#scanner = new Scanner(tell, this.#beacon, this.#inspector, now);
     if (setup.roots.length > 0) this.#scans.push(this.#firstScan());
     if (setup.follow) this.#timer = setInterval(() => this.#round(), (ROUND * 1000) / setup.haste);
@@ -66,7 +66,7 @@ export class Station {
   obey(order: Order): void {
     if (order.kind === 'jobs') this.#queue.add(order.list);
     else if (order.kind === 'prefer') this.#queue.prefer(order.folder);
-    else if (order.kind === 'look') this.#scans.push(this.#look(order.folders));
+    else if (order.kind === 'look-up') this.#inspector.lookUp(order.mentions);
     else if (order.kind === 'inspect') this.#owesInspected = true;
     else if (order.kind === 'drop') this.#drop(order.path);
     else this.#reports.push({kind: 'output', ticket: order.ticket, lines: this.#output(order)});
@@ -99,10 +99,6 @@ export class Station {
     yield* this.#scanner.scan(this.#setup.roots);
     this.#share();
     this.#reports.push({kind: 'scanned'});
-  }
-
-  *#look(folders: readonly string[]): Generator<Job[]> {
-    for (const folder of folders) yield* this.#scanner.look(folder);
   }
 
   #round(): void {
@@ -138,7 +134,7 @@ export class Station {
   #step(): boolean {
     const polled = this.#stepPoll();
     const worked = this.#hasShownPoints ? this.#stepScan() || this.#stepLoad() : this.#stepLoad() || this.#stepScan();
-    return polled || worked || this.#inspector.step(this.#around.now());
+    return polled || worked || this.#inspector.step();
   }
 
   #stepPoll(): boolean {

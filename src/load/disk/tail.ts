@@ -25,6 +25,9 @@ const GRACE = 5;
 /** Milliseconds between the updates of a file that takes long to read. */
 const UPDATE_EVERY = 200;
 
+/** A file whose time moves while its size stays is read anew; past this size, only if one of its ends has changed. */
+const READ_AGAIN_BYTES = 8e6;
+
 const head = Buffer.allocUnsafeSlow(HEAD_BYTES);
 
 /** Keeps the catalog in step with one file. Loading is just the first poll. */
@@ -135,7 +138,8 @@ export class Tail {
   }
 
   #isAppended(file: number, before: Stats, stats: Stats, reading: Reading): boolean {
-    if (stats.ino !== before.ino || stats.size <= before.size || reading.state === 'ended') return false;
+    if (stats.ino !== before.ino || stats.size < before.size) return false;
+    if (stats.size === before.size ? stats.size < READ_AGAIN_BYTES : reading.state === 'ended') return false;
     // More of a short file may show that it is of another format.
     if (before.size < HEAD_BYTES && formatOf(readInto(head, file, 0), this.job.path) !== reading.format) return false;
     return !reading.format.rewritten && marksOf(file, before.size) === this.#marks;

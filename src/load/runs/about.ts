@@ -73,10 +73,13 @@ function vagueness(source: Source): number {
   return (cause ? 0 : 1) + (hasPoints(source) ? 0 : 0.5) + (source.format === 'job-log' ? 0 : 0.25);
 }
 
-/** Oldest attempt first, each file without points behind those of its time. */
+/** Oldest attempt first, without the files that MLflow keeps for each setting and tag. */
 export function filesOf(sources: Group): SourceFile[] {
   const logs = inOrder(sources.filter(hasPoints));
-  const rest = sources.filter(source => !hasPoints(source)).sort((a, b) => a.modifiedAt - b.modifiedAt);
+  const isKey = ({format, notes}: Source): boolean => format === 'mlflow' && !notes.isTraining;
+  const rest = sources
+    .filter(source => !hasPoints(source) && !isKey(source))
+    .sort((a, b) => a.modifiedAt - b.modifiedAt);
   const isEarly = (source: Source): boolean =>
     logs.length > 0 && source.modifiedAt + WIND_DOWN < logs[logs.length - 1].modifiedAt;
   const ordered = [...rest.filter(isEarly), ...logs, ...rest.filter(source => !isEarly(source))];

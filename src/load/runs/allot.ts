@@ -1,13 +1,14 @@
 /** Decides which training saved which of the checkpoints on disk. */
-import {basename, dirname, resolve} from 'node:path';
+import {basename, dirname} from 'node:path';
 import {group} from 'd3-array';
 import {memo} from '../../model/memo.ts';
 import type {Found} from '../checkpoints/index.ts';
+import {locate} from '../checkpoints/mentions.ts';
 import {currentOf} from './attach.ts';
 import {outputFoldersOf} from './link.ts';
 import {profileOf} from './profile.ts';
 import type {Shelf} from './shelves.ts';
-import type {Group, Source} from './source.ts';
+import {citedIn, type Group, type Source} from './source.ts';
 
 /** Each training's checkpoints, a list for each shelf; and by home, those of trainings that left no log. */
 export type Allotment = {
@@ -18,22 +19,44 @@ export type Allotment = {
 /** Seconds after its last point in which a training may still be saving. */
 const SAVING = 600;
 
-const pathsSavedIn = memo((mentions: Source['mentions']): string[] =>
-  mentions.filter(mention => mention.how !== 'loaded').map(mention => mention.path.replaceAll('\\', '/')),
-);
-const foldersSavedIn = memo((mentions: Source['mentions']): string[] => [
-  ...new Set(pathsSavedIn(mentions).map(dirname)),
+/** Where the checkpoints that a source names may be, and the names and folders of those that it saved itself. */
+type Cites = {
+  readonly paths: ReadonlySet<string>;
+  readonly names: readonly string[];
+  readonly folders: readonly string[];
+};
+
+/** By the list of mentions, which stays the same while only points are added. */
+const knownCites = new WeakMap<Source['mentions'], Cites>();
+
+function citesOf(source: Source): Cites {
+  const known = knownCites.get(source.mentions);
+  if (known) return known;
+  const places = citedIn(source).map(cited => ({...locate(cited), isSaved: cited.how !== 'loaded'}));
+  const saved = places.filter(place => place.isSaved);
+  const cites = {
+    paths: new Set(places.flatMap(({path, beside}) => [path, beside])),
+    names: saved.map(place => place.name),
+    folders: [...new Set(saved.map(place => dirname(place.path)))],
+  };
+  knownCites.set(source.mentions, cites);
+  return cites;
+}
+
+/** The folders in which a training's files say that it saves. */
+const savingFoldersOf = memo((sources: Group): string[] => [
+  ...new Set([...outputFoldersOf(sources), ...sources.flatMap(source => citesOf(source).folders)]),
 ]);
 
-/** The folders in which a training's files say that it saves, wherever those are. */
-export const savingFoldersOf = memo((sources: Group): string[] => [
-  ...new Set([
-    ...outputFoldersOf(sources),
-    ...sources.flatMap(({mentions, path, home}) =>
-      foldersSavedIn(mentions).flatMap(folder => [resolve(dirname(path), folder), resolve(home, folder)]),
-    ),
-  ]),
+const foldersIn = memo(({paths}: Cites): string[] => [...new Set(Array.from(paths, path => dirname(path)))]);
+const citedFoldersOf = memo((sources: Group): string[] => [
+  ...new Set(sources.flatMap(source => foldersIn(citesOf(source)))),
 ]);
+
+/** The checkpoints of a shelf that a source names, though they may be another run's. */
+const citedOn = memo((shelf: Shelf) =>
+  memo(({paths}: Cites): Found[] => shelf.found.filter(found => paths.has(found.path))),
+);
 
 const homesOf = memo((sources: Group): string[] => [...new Set(sources.map(source => source.home))]);
 
@@ -52,23 +75,32 @@ export function* allot(groups: readonly Group[], shelves: readonly Shelf[]): Gen
   const byHome = indexed(groups, homesOf);
   const byLaunch = indexed(groups, sources => [...new Set(sources.map(source => source.launch))]);
   const bySaving = indexed(groups, savingFoldersOf);
+  const byCited = indexed(groups, citedFoldersOf);
+  const give = (owner: Group, found: readonly Found[]): void => {
+    if (found.length > 0) owned.set(owner, [...(owned.get(owner) ?? []), found]);
+  };
   const strays = group(
-    shelves.filter(shelf => !byHome.has(shelf.home) && !shelf.isOutside),
+    shelves.filter(shelf => !byHome.has(shelf.home) && shelf.provesTraining),
     shelf => dirname(shelf.home),
   );
-  const claimantsOf = (shelf: Shelf): readonly Group[] => {
+  const claimantsOf = (shelf: Shelf, pointing: readonly Group[]): readonly Group[] => {
     const local = shelf.launch === shelf.home ? byHome.get(shelf.home) : byLaunch.get(shelf.launch);
-    if (local) return local;
-    const pointing = new Set([shelf.home, ...shelf.folders].flatMap(folder => bySaving.get(folder) ?? []));
-    if (pointing.size > 0) return [...pointing];
+    if (local || pointing.length > 0) return local ?? pointing;
     // The only folder of checkpoints below a log is that log's, whatever it is called.
     const above = dirname(shelf.home);
     const isOnlyChild = strays.get(above)?.length === 1 && byHome.get(above)?.length === 1;
     return (isOnlyChild && byHome.get(above)) || [];
   };
   for (const shelf of shelves) {
-    for (const [owner, found] of divide(shelf, claimantsOf(shelf))) {
-      if (owner) owned.set(owner, [...(owned.get(owner) ?? []), found]);
+    const pointing = [...new Set([shelf.home, ...shelf.folders].flatMap(folder => bySaving.get(folder) ?? []))];
+    const division = divide(shelf, claimantsOf(shelf, pointing));
+    const citing = new Set([...shelf.folders].flatMap(folder => byCited.get(folder) ?? []));
+    for (const sources of citing) {
+      if (division.get(sources)?.length === shelf.found.length) continue;
+      for (const source of sources) if (source.mentions.length > 0) give(sources, citedOn(shelf)(citesOf(source)));
+    }
+    for (const [owner, found] of division) {
+      if (owner) give(owner, found);
       else if (shelf.provesTraining) unowned.set(shelf.launch, [...(unowned.get(shelf.launch) ?? []), found]);
     }
     yield;
@@ -97,9 +129,7 @@ function ownerAmong(claimants: readonly Group[]): (found: Found) => Group | unde
   const byCopy = indexed(claimants, sources =>
     sources.flatMap(({job}) => [job.path, ...(job.olderCopies ?? [])].map(dirname)),
   );
-  const byMention = indexed(claimants, sources => [
-    ...new Set(sources.flatMap(source => pathsSavedIn(source.mentions).map(path => basename(path)))),
-  ]);
+  const byMention = indexed(claimants, sources => [...new Set(sources.flatMap(source => citesOf(source).names))]);
   const byStem = indexed(claimants, sources => [
     ...new Set(sources.map(({path}) => basename(path).replace(/\.[^.]*$/, ''))),
   ]);

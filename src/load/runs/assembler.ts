@@ -9,18 +9,23 @@ import type {Sighting, Update} from '../messages.ts';
 import {sortedByName} from '../order.ts';
 import {child} from '../paths.ts';
 import {aboutOf, filesOf} from './about.ts';
-import {allot, haveSameItems, savingFoldersOf} from './allot.ts';
+import {allot, haveSameItems} from './allot.ts';
 import {cluster} from './cluster.ts';
 import {link} from './link.ts';
 import {type Naming, nameRuns} from './names.ts';
 import {isVersion} from './place.ts';
 import {inOrder} from './profile.ts';
 import {Shelves} from './shelves.ts';
-import {FileRecord, type Group, hasPoints, type Source} from './source.ts';
+import {citedIn, FileRecord, type Group, hasPoints, type Source} from './source.ts';
 import {byPrecedence, weave} from './weave.ts';
 
 /** A run with what it was made from, so that it is made again only when that changes. */
-type Built = Naming & {readonly sources: Group; readonly found: readonly (readonly Found[])[]; run: Run};
+type Built = Naming & {
+  readonly sources: Group;
+  readonly isCut: boolean;
+  readonly found: readonly (readonly Found[])[];
+  run: Run;
+};
 
 /** Turns what the files gave into runs. Taking news is cheap; the work is done in `assemble`, for what has changed. */
 export class Assembler {
@@ -32,11 +37,10 @@ export class Assembler {
   /** By the first of the sources or, without any, by folder. */
   #built = new Map<Source | string, Built>();
   /** The id of the run that each file was last part of. */
-  #idOf = new Map<string, string>();
+  readonly #idOf = new Map<string, string>();
   #names = new Map<string, string>();
+  #spareIds = 0;
   #nameBasis: readonly string[] = [];
-  /** The folders in which the runs' files say that checkpoints are saved. */
-  savingFolders: readonly string[] = [];
 
   update(update: Update): void {
     const {path} = update.job;
@@ -71,11 +75,8 @@ export class Assembler {
         problems.push({file, message: sources[0].notes.deleted ? 'is of a deleted run' : NO_RUN});
       }
     }
-    for (const {run, first} of this.#built.values()) {
-      if (first && run.metrics.size > LIMITS.metricsPerRun) {
-        problems.push({file: first.path, message: `more than ${grouped(LIMITS.metricsPerRun)} metrics in one run`});
-      }
-    }
+    for (const {first, isCut} of this.#built.values())
+      if (first && isCut) problems.push({file: first.path, message: CUT});
     return problems;
   }
 
@@ -95,7 +96,6 @@ export class Assembler {
     }
     const groups = yield* link([...this.#groupsByHome.values()].flat());
     const {owned, unowned} = yield* allot(groups, yield* this.#shelves.all());
-    this.savingFolders = groups.flatMap(savingFoldersOf);
 
     const built = new Map<Source | string, Built>();
     const ids = new Set<string>();
@@ -124,27 +124,34 @@ export class Assembler {
   ): Generator<void, Built> {
     const first = firstOf(sources);
     const home = typeof key === 'string' ? key : key.home;
-    const own = first ? [lastingKeyOf(first), keyOf(first)] : [home];
+    const own = first ? [lastingKeyOf(first), keyOf(first)] : [child(home, '')];
     const former = keepId ? [first ?? [], sources].flat().flatMap(source => this.#idOf.get(keyOf(source)) ?? []) : [];
-    const id = [...former, ...own].find(isFree) ?? `${own[0]}#${performance.now()}`;
+    const id = [...former, ...own].find(isFree) ?? `${own[0]}#${++this.#spareIds}`;
     for (const source of sources) this.#idOf.set(keyOf(source), id);
 
     const folder = folderOf(sources, home, this.#groupsByHome.get(home)?.length === 1);
     const about = aboutOf(sources);
-    const metrics = settleMetrics(yield* weave(sources));
+    const curves = yield* weave(sources);
+    const isCut = curves.size > LIMITS.metricsPerRun;
+    const metrics = settleMetrics(isCut ? new Map([...curves].slice(0, LIMITS.metricsPerRun)) : curves);
     yield;
-    const mentions = sources.flatMap(({mentions, path}) => mentions.map(mention => ({...mention, file: path})));
-    const hasCheckpoints = found.length + mentions.length > 0;
-    const checkpoints = hasCheckpoints
-      ? settleCheckpoints({found: found.flat(), mentions, folder, about, metrics})
-      : [];
+    const checkpoints = settleCheckpoints({
+      found: found.flat(),
+      mentions: sources.flatMap(citedIn),
+      folder,
+      about,
+      metrics,
+    });
     const run = {...about, id, name: '', folder, metrics, checkpoints, files: filesOf(sources)};
     const title = sources.find(source => source.isTracked && source.notes.title)?.notes.title;
-    return {id, home, first, title, sources, found, run};
+    const isOneSide = sources.every(source => source.side === first?.side || !hasPoints(source));
+    return {id, home, first, title, isOneSide, isCut, sources, found, run};
   }
 
   *#named(entries: readonly Built[]): Generator<void, Run[]> {
-    const basis = entries.map(({id, home, first, title}) => `${id}\0${home}\0${first?.path}\0${title}`).sort();
+    const basis = entries.map(({id, home, first, title, isOneSide}) =>
+      [id, home, first?.path, title, isOneSide].join('\0'),
+    );
     if (!haveSameItems(basis, this.#nameBasis)) {
       const inIdOrder = sortedByName(entries, entry => entry.id);
       const names = yield* nameRuns(inIdOrder);
@@ -162,7 +169,8 @@ export class Assembler {
   }
 }
 
-export const NO_RUN = 'holds no metrics or checkpoints';
+const CUT = `its run has more than ${grouped(LIMITS.metricsPerRun)} metrics, which is the limit; the rest are left out`;
+const NO_RUN = 'holds no metrics or checkpoints';
 
 /** The file that a run is known by: the first attempt in its best format. */
 function firstOf(sources: Group): Source | undefined {

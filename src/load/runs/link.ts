@@ -60,6 +60,11 @@ export function* link(groups: readonly Group[]): Generator<void, Group[]> {
     }
     yield;
   }
+  for (const outer of groups.filter(sources => !sources.some(hasPoints))) {
+    // A log of nothing but settings and saves, as Megatron's first rank leaves, belongs where it saves.
+    const inners = outputFoldersOf(outer).flatMap(folder => byStart.get(placeOfFolder(folder).home) ?? []);
+    if (outer[0].format === 'job-log') mirrored.set(outer, [...new Set(inners)]);
+  }
   const tracked = groups.flatMap(sources => sources.find(source => source.format === 'wandb') ?? []);
   if (mirrored.size + tracked.length === 0) return [...groups];
   const unions = new Unions(groups);

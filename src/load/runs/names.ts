@@ -10,6 +10,8 @@ export type Naming = {
   /** Its first file; undefined for a run of checkpoints alone. */
   readonly first: Source | undefined;
   readonly title: string | undefined;
+  /** False when it is made of several sides, such as `train/` and `validation/`. */
+  readonly isOneSide: boolean;
 };
 
 /** Folders that say nothing about a run, and are left out of its name. */
@@ -29,10 +31,16 @@ export function* nameRuns(runs: readonly Naming[]): Generator<void, string[]> {
   };
   const inHome = count(runs.map(run => run.home));
   const inLaunch = count(runs.map(run => ownFolder(run)));
+  const stems = count(runs.map(run => `${ownFolder(run)}/${stemOf(run.first)}`));
   const choices: string[][] = [];
   const uses = new Map<string, number>();
   for (const run of runs) {
-    const endings = endingsOf(partsOf(run, inHome.get(run.home) === 1, inLaunch.get(ownFolder(run)) === 1));
+    const alone = {
+      inHome: inHome.get(run.home) === 1,
+      inFolder: inLaunch.get(ownFolder(run)) === 1,
+      withStem: stems.get(`${ownFolder(run)}/${stemOf(run.first)}`) === 1,
+    };
+    const endings = endingsOf(partsOf(run, alone));
     count(endings, uses);
     yield void choices.push(endings);
   }
@@ -47,31 +55,40 @@ export function* nameRuns(runs: readonly Naming[]): Generator<void, string[]> {
 }
 
 /** The folder that would tell a run from the others of its home. */
-function ownFolder({first, home}: Naming): string {
+function ownFolder({first, home, isOneSide}: Naming): string {
   if (!first) return home;
-  return first.side && first.format === 'tfevents' && first.launch === home ? dirname(first.path) : first.launch;
+  return isOneSide && first.side && first.format === 'tfevents' && first.launch === home
+    ? dirname(first.path)
+    : first.launch;
 }
 
-function partsOf(run: Naming, isAlone: boolean, isAloneInFolder: boolean): string[] {
+/** A file's name without its ending; of an event file's, the time is all that tells. */
+function stemOf(source: Source | undefined): string {
+  const file = basename(source?.path ?? '');
+  return isEventFile(file) ? (/\d{9,}/.exec(file)?.[0] ?? file) : file.replace(/\.[a-z]\w{0,5}$/i, '');
+}
+
+/** The path by which a run goes, which has its file's name only where that is needed. */
+function partsOf(run: Naming, alone: {inHome: boolean; inFolder: boolean; withStem: boolean}): string[] {
   const {home, first, title} = run;
   const parts = home.split(sep).filter(part => part !== '');
-  if (!first) return isAlone ? parts : [...parts, 'checkpoints'];
+  if (!first) return alone.inHome ? parts : [...parts, 'checkpoints'];
   if (MLFLOW_RUN.test(parts.at(-1) ?? '')) return [...parts.slice(0, -1), title ?? parts[parts.length - 1].slice(0, 8)];
   const file = basename(first.path);
-  const stem = isEventFile(file) ? (/\d{9,}/.exec(file)?.[0] ?? file) : file.replace(/\.[a-z]\w{0,5}$/i, '');
+  const stem = stemOf(first);
   const isOwnName = first.job.named && !isNamedByTrainer(file) && !STOCK_FILE.test(stem);
-  if (isAlone && !isOwnName) return parts;
+  if (alone.inHome && !isOwnName) return parts;
   const folder = ownFolder(run);
   const inner = relative(home, folder)
     .split(sep)
     .filter(part => part !== '' && !LOG_FOLDER.test(part));
   if (first.isTracked) return [...parts, title ?? basename(folder).replace(WANDB_RUN, '')];
-  if (isAloneInFolder && inner.length > 0) return [...parts, ...inner];
+  if (alone.inFolder && inner.length > 0) return [...parts, ...inner];
   if (first.part) return [...parts, ...inner, stem, first.part];
   if (first.format === 'trainer-state' && isNamedByTrainer(file)) {
     return [...parts, ...inner, ...[basename(dirname(first.path))].filter(name => COPY_FOLDER.test(name))];
   }
-  return [...parts, ...inner, stem];
+  return [...parts, ...inner, alone.withStem ? stem : file];
 }
 
 /** The ends of a path, shortest first. */
@@ -81,6 +98,7 @@ function endingsOf(parts: readonly string[]): string[] {
 }
 
 function meaningful(endings: readonly string[]): string {
-  const says = (ending: string): boolean => ending.split('/').some(part => !VAGUE.test(part));
+  const says = (ending: string): boolean =>
+    ending.split('/').some(part => !VAGUE.test(part) && !STOCK_FILE.test(part) && !COPY_FOLDER.test(part));
   return endings.find(ending => says(ending) && ending.split('/').length <= LONGEST_VAGUE) ?? endings[0];
 }

@@ -1,5 +1,7 @@
 import {basename, dirname, sep} from 'node:path';
+import type {Notes} from '../../model/batch.ts';
 import {isHeldOut} from '../../model/roles.ts';
+import type {Series} from '../../model/series.ts';
 import {COPY_FOLDER, MLFLOW_RUN, WANDB_RUN} from '../layout.ts';
 import type {Job} from '../messages.ts';
 import {foldersAbove} from '../paths.ts';
@@ -60,16 +62,21 @@ function trackedPlace(folder: string): Place | undefined {
   return {home: MLFLOW_RUN.test(names[at]) ? launch : placeOfFolder(dirname(launch)).home, launch, isTracked: true};
 }
 
-export function placeOfFile(job: Job, format: string, tags: readonly string[], hasConfig: boolean): Place {
-  const folder = dirname(job.path);
-  if (format === 'tfevents') return placeOfEvents(folder, job.eventsAbove, tags, hasConfig);
+export function placeOfFile(job: Job, format: string, series: ReadonlyMap<string, Series>, notes: Notes): Place {
+  const folder = job.savedBy ?? dirname(job.path);
+  const {outputFolder: store, config} = notes;
+  if (format === 'mlflow' && store) return {home: store, launch: store, isTracked: true};
+  if (format === 'tfevents') {
+    const isTrial = config.size > 0 && [...series.values()].every(({step}) => step.length === 1);
+    return placeOfEvents(folder, job.eventsAbove, [...series.keys()], isTrial);
+  }
   const place = placeOfFolder(folder);
-  if (format === 'mlflow' && !place.isTracked) return {home: folder, launch: folder, isTracked: true};
   const side = SIDE_FILE.exec(basename(job.path))?.[1];
   return side && SIDE.test(side) && isHeldOut(side) && format !== 'job-log' ? {...place, side} : place;
 }
 
-function placeOfEvents(folder: string, above: string | undefined, tags: readonly string[], hasConfig: boolean): Place {
+/** `isTrial` says that the file has the shape that `add_hparams` gives: settings, and one value of each metric. */
+function placeOfEvents(folder: string, above: string | undefined, tags: readonly string[], isTrial: boolean): Place {
   const name = basename(folder);
   if (above) {
     const inner = folder.slice(above.length + 1);
@@ -77,7 +84,7 @@ function placeOfEvents(folder: string, above: string | undefined, tags: readonly
     const start =
       tags.length === 1 && [`${tags[0].replaceAll('/', '_')}_`, `${tags[0]}/`].find(it => inner.startsWith(it));
     if (start) return {...placeOfFolder(above), side: inner.slice(start.length), isSeries: true};
-    if (inner === name && (/^\d{10}\.\d+$/.test(name) || hasConfig)) return {...placeOfFolder(above), side: 'hparams'};
+    if (inner === name && (/^\d{10}\.\d+$/.test(name) || isTrial)) return {...placeOfFolder(above), side: 'hparams'};
   }
   if (SIDE.test(name) || /^eval_\w+$/.test(name)) return {...placeOfFolder(dirname(folder)), side: name};
   return placeOfFolder(/^rank_\d+$/.test(name) ? dirname(folder) : folder);

@@ -2,7 +2,7 @@ import {dirname} from 'node:path';
 import {isUsable} from '../../model/run.ts';
 import type {Found} from '../checkpoints/index.ts';
 import type {Sighting} from '../messages.ts';
-import {foldersAbove} from '../paths.ts';
+
 import {type Place, placeOfFolder} from './place.ts';
 
 /** The checkpoints that one folder's training, or trainings, saved. A change makes a new shelf. */
@@ -12,7 +12,6 @@ export type Shelf = Place & {
   readonly folders: ReadonlySet<string>;
   /** Whether they show a training even without a log, as downloaded weights do not. */
   readonly provesTraining: boolean;
-  readonly isOutside: boolean;
 };
 
 /** All checkpoints on disk, and those that were there earlier in this session. */
@@ -23,7 +22,7 @@ export class Shelves {
   readonly #stale = new Set<string>();
 
   take(sighting: Sighting): void {
-    const {path, home} = sighting.found;
+    const {path} = sighting.found;
     const before = this.#byPath.get(path);
     if (before) {
       this.#pathsByHome.get(before.found.home)?.delete(path);
@@ -34,9 +33,6 @@ export class Shelves {
     this.#byPath.set(path, now);
     this.#pathsByHome.set(now.found.home, (this.#pathsByHome.get(now.found.home) ?? new Set<string>()).add(path));
     this.#stale.add(now.found.home);
-    // What was spotted within it turns out to be only a part of it.
-    if (now.seen === 'inspected' && this.#pathsByHome.has(path)) this.#stale.add(path);
-    this.#stale.add(home);
   }
 
   *all(): Generator<void, Shelf[]> {
@@ -47,10 +43,7 @@ export class Shelves {
       else this.#shelves.set(home, shelfOf(home, sightings));
       yield;
     }
-    const isCheckpoint = (folder: string): boolean => this.#byPath.get(folder)?.seen === 'inspected';
-    return [...this.#shelves]
-      .filter(([home]) => ![home, ...foldersAbove(home).slice(0, 2)].some(isCheckpoint))
-      .map(([, shelf]) => shelf);
+    return [...this.#shelves.values()];
   }
 }
 
@@ -67,8 +60,9 @@ function shelfOf(home: string, sightings: readonly Sighting[]): Shelf {
     ...placeOfFolder(home),
     found,
     folders: new Set(found.map(({path}) => dirname(path))),
-    provesTraining: sightings.some(({found, seen, outside}) => seen === 'inspected' && !outside && isOfTraining(found)),
-    isOutside: sightings.every(sighting => sighting.outside),
+    provesTraining: sightings.some(
+      ({found, seen, onlyMentioned}) => seen === 'inspected' && !onlyMentioned && isOfTraining(found),
+    ),
   };
 }
 

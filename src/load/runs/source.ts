@@ -2,6 +2,7 @@ import type {Mention, Notes} from '../../model/batch.ts';
 import {NOTHING_KNOWN, type Problem} from '../../model/run.ts';
 import type {Series} from '../../model/series.ts';
 import {SeriesStore} from '../../model/store.ts';
+import type {Cited} from '../checkpoints/mentions.ts';
 import type {Job, Update} from '../messages.ts';
 import {type Place, placeOfFile} from './place.ts';
 
@@ -23,6 +24,11 @@ export type Source = Place & {
 export type Group = readonly Source[];
 
 type Part = {store: SeriesStore; notes: Notes; mentions: readonly Mention[]};
+
+/** The checkpoints that a source names, each with the file that does. */
+export function citedIn({mentions, path}: Pick<Source, 'mentions' | 'path'>): Cited[] {
+  return mentions.map(mention => ({...mention, file: path}));
+}
 
 export function hasPoints(source: Source): boolean {
   return source.series.size > 0;
@@ -47,8 +53,7 @@ export class FileRecord {
     }
     this.sources = Array.from(this.#parts, ([part, {store, notes, mentions}]) => {
       const series = new Map(store.series);
-      const isSummary = notes.config.size > 0 && [...series.values()].every(({step}) => step.length === 1);
-      const place = placeOfFile(job, format, [...series.keys()], isSummary);
+      const place = placeOfFile(job, format, series, notes);
       return {...place, job, path: job.path, part, format, bytes, modifiedAt, series, notes, mentions};
     });
   }

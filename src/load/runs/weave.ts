@@ -28,7 +28,7 @@ export function* weave(sources: Group): Generator<void, ReadonlyMap<string, Seri
   let woven: Curves | undefined;
   for (const strand of byPrecedence(logs)) {
     const curves = yield* spliced(strand, nameOf);
-    woven = woven ? yield* folded(woven, curves, strand[0].format) : curves;
+    woven = woven ? yield* folded(woven, curves, strand) : curves;
   }
   return woven ?? new Map();
 }
@@ -75,7 +75,10 @@ function areTwins(a: Source, b: Source): boolean {
 }
 
 /** `held` with what another format adds: new curves, points before and after, and wall times. */
-function* folded(held: Curves, more: Curves, format: string): Generator<void, Curves> {
+function* folded(held: Curves, more: Curves, strand: Group): Generator<void, Curves> {
+  const [{format}] = strand;
+  // A tracker keeps the job's output beside its own record, which stays as the tracker has it.
+  const isEcho = strand.every(source => source.isTracked && source.format === 'job-log');
   const [heldSettled, moreSettled] = [settleMetrics(held), settleMetrics(more)];
   const heldByKey = namesByKey(heldSettled);
   const keysByName = group(namesByKey(moreSettled), ([, name]) => name);
@@ -89,7 +92,7 @@ function* folded(held: Curves, more: Curves, format: string): Generator<void, Cu
     const twin = match && unmatched.get(match.name);
     if (match && twin) {
       unmatched.delete(match.name);
-      if (match.verdict !== 'in-order') result.set(match.name, fullest(twin, metric));
+      if (match.verdict !== 'in-order' && !isEcho) result.set(match.name, fullest(twin, metric));
     } else result.set(result.has(name) ? `${name} (${format})` : name, metric.logged);
     yield;
   }
