@@ -8,10 +8,10 @@ import {type Series, sameColumn} from '../model/series.ts';
 type Room = {readonly step: Float64Array; readonly value: Float64Array; readonly time: Float64Array};
 
 const NO_ROOM = roomFor(0);
-const FIRST_ROOM = 64;
+const FIRST_ROOM = 72;
 /** Fresh memory costs more than decoding into it, so a thread keeps rooms for this many points to use again. */
-const MOST_SPARE_POINTS = 1 << 20;
-const spareRooms = new Map<number, Room[]>();
+const MOST_SPARE_POINTS = 2e6;
+const spareRooms: Room[] = [];
 let sparePoints = 0;
 
 function roomFor(points: number): Room {
@@ -19,18 +19,16 @@ function roomFor(points: number): Room {
   return {step: all.subarray(0, points), value: all.subarray(points, points * 2), time: all.subarray(points * 2)};
 }
 
-function borrowRoom(points: number): Room {
-  const room = spareRooms.get(points)?.pop();
-  if (room) sparePoints -= points;
-  return room ?? roomFor(points);
+function borrowRoom(): Room {
+  const room = spareRooms.pop();
+  sparePoints -= room?.step.length ?? 0;
+  return room ?? roomFor(FIRST_ROOM);
 }
 
 function returnRoom(room: Room): void {
-  const points = room.step.length;
-  if (points === 0 || sparePoints + points > MOST_SPARE_POINTS) return;
-  sparePoints += points;
-  if (!spareRooms.has(points)) spareRooms.set(points, []);
-  spareRooms.get(points)?.push(room);
+  if (sparePoints + room.step.length > MOST_SPARE_POINTS) return;
+  sparePoints += room.step.length;
+  spareRooms.push(room);
 }
 
 /** Collects one metric's points between batches. Readers keep hold of it, so that a point costs no look-up. */
@@ -43,7 +41,7 @@ export class Track {
   /** `step` must be finite. `time` is in Unix seconds, or NaN. */
   add(step: number, value: number, time: number): void {
     const at = this.count++;
-    if (at === this.step.length) this.#moveTo(borrowRoom(Math.max(FIRST_ROOM, at * 4)));
+    if (at === this.step.length) this.#grow(at);
     this.step[at] = step;
     this.value[at] = value;
     this.time[at] = time;
@@ -62,20 +60,22 @@ export class Track {
     };
   }
 
-  /** Starts empty, holding no memory while the file is quiet. */
+  /** Empties a track that has points, so that it holds no memory while the file is quiet. */
   clear(): void {
+    returnRoom({step: this.step, value: this.value, time: this.time});
+    this.#use(NO_ROOM);
     this.count = 0;
-    this.#moveTo(NO_ROOM);
   }
 
-  #moveTo(room: Room): void {
-    const {step, value, time} = this;
-    if (this.count > 0) {
-      room.step.set(step);
-      room.value.set(value);
-      room.time.set(time);
-    }
-    returnRoom({step, value, time});
+  #grow(filled: number): void {
+    const room = filled === 0 ? borrowRoom() : roomFor(filled * 3);
+    room.step.set(this.step);
+    room.value.set(this.value);
+    room.time.set(this.time);
+    this.#use(room);
+  }
+
+  #use(room: Room): void {
     this.step = room.step;
     this.value = room.value;
     this.time = room.time;
@@ -163,7 +163,8 @@ export class Sink {
   flush(): Batch[] {
     const filled = [...this.#tracks].filter(([, track]) => track.count > 0);
     const series = packed(new Map(filled.map(([name, track]) => [name, track.series])));
-    for (const [, track] of filled) track.clear();
+    // In reverse, so that metrics that come in the same order next time get the same rooms.
+    for (const [, track] of filled.toReversed()) track.clear();
     const batch: Batch = {
       part: this.#name,
       series,

@@ -117,8 +117,8 @@ export const SAMPLES = [
     path: '/runs/a/train.log',
     content: lines(
       ({step, loss}) =>
-        `\r ${step / 2}%|██ | ${step}/200 [00:01<00:09, 9.9it/s]\r{'loss': ${loss}, 'epoch': ${step / 100}}`,
+        `\r ${step / 2}%|██ | ${step}/200 [00:01<00:09, 9.9it/s]\r{'loss': ${loss}, 'learning_rate': 0.1, 'epoch': ${step / 100}}`,
     ),
-    points: 24,
+    points: 36,
   },
 ];
