@@ -1,5 +1,5 @@
 import type {Run, Stop} from '../../model/run.ts';
-import {progressOf} from '../status.ts';
+import {progressOf} from '../progress.ts';
 import {type Finding, stepsText} from './finding.ts';
 
 const VERBS = {failed: 'Failed', preempted: 'Preempted', 'timed-out': 'Hit its time limit', stopped: 'Stopped'};

@@ -3,7 +3,7 @@ import {counted, figure, grouped} from '../../model/figures.ts';
 import {findRole} from '../../model/roles.ts';
 import type {Run} from '../../model/run.ts';
 import type {Range} from '../../model/series.ts';
-import {progressOf} from '../status.ts';
+import {progressOf} from '../progress.ts';
 import type {Curve} from './curve.ts';
 import {type Finding, PIECE, stepsText, type Work} from './finding.ts';
 import {scheduled} from './robust.ts';

@@ -1,0 +1,63 @@
+import {extent, max, pairs} from 'd3-array';
+import {memo} from '../model/memo.ts';
+import type {Run} from '../model/run.ts';
+import {leadOf, metricFor, pointTiming, saveTiming} from './timing.ts';
+
+export type Progress = {
+  readonly firstStep?: number | undefined;
+  readonly step?: number | undefined;
+  readonly target?: number | undefined;
+  /** How much of the target is done, from 0 to 1. */
+  readonly share?: number | undefined;
+  /** Unix seconds: when the last point was logged or, if the files do not say, when they were last written. */
+  readonly lastPointAt?: number | undefined;
+};
+
+export const progressOf = memo((run: Run): Progress => {
+  const [firstStep, lastStep] = extent(run.metrics.size > 0 ? loggedEnds(run) : savedSteps(run));
+  const step = highest(lastStep, run.reached);
+  const target = run.target !== undefined && run.target > 0 ? run.target : undefined;
+  const share = step === undefined || target === undefined ? undefined : Math.min(1, Math.max(0, step / target));
+  return {firstStep, step, target, share, lastPointAt: statedTime(run) ?? writtenAt(run)};
+});
+
+/** The first and last step of each metric, but for those far past the loss, which count samples or batches. */
+function loggedEnds(run: Run): number[] {
+  const lost = run.lostLoss.at(-1)?.to;
+  const lossEnd = highest(metricFor(run, 'loss')?.step.at(-1), lost);
+  const limit = lossEnd === undefined ? Infinity : 2 * (lossEnd + strideOf(run));
+  const ends = lost === undefined ? [] : [lost];
+  for (const {step} of run.metrics.values()) {
+    if (step[step.length - 1] <= limit) ends.push(step[0], step[step.length - 1]);
+  }
+  return ends;
+}
+
+function savedSteps(run: Run): number[] {
+  return run.checkpoints.flatMap(({step}) => step ?? []);
+}
+
+/** Steps from one point to the next, lately. */
+export function strideOf(run: Run): number {
+  const step = run.metrics.get(leadOf(run) ?? '')?.step ?? saveTiming(run)?.step;
+  return max(pairs(step?.subarray(-4) ?? [], (before, after) => after - before)) ?? 1;
+}
+
+/** The newest time that the files hold. Unlike their modification times, it survives a copy. */
+export function statedTime(run: Run): number | undefined {
+  if (run.metrics.size === 0) return lastSavedAt(run);
+  const lead = pointTiming(run)?.time.at(-1);
+  return lead === undefined || Number.isNaN(lead) ? undefined : max(run.metrics.values(), ({time}) => time?.at(-1));
+}
+
+export function lastSavedAt(run: Run): number | undefined {
+  return max(run.checkpoints, ({savedAt}) => savedAt);
+}
+
+export function writtenAt(run: Run): number | undefined {
+  return max(run.files, ({modifiedAt}) => modifiedAt);
+}
+
+export function highest(...values: (number | undefined)[]): number | undefined {
+  return max(values, value => value);
+}
