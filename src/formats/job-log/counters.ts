@@ -1,4 +1,4 @@
-import {TAKEN} from './pairs.ts';
+import {SCALES, TAKEN} from './pairs.ts';
 
 /** A count such as "step 20/500", by the slots of its numbers. */
 export type Counter = {
@@ -13,71 +13,81 @@ export type Counter = {
 export type StepKind = 'global' | 'named' | 'bare' | 'bar';
 
 export type Counters = {
-  /** The slot of a timestamp's first number, and how its fields are ordered. */
   readonly stamp: Stamp | undefined;
   readonly epoch: Counter | undefined;
-  readonly step: (Counter & {readonly kind: StepKind}) | undefined;
-  readonly bar: Counter | undefined;
+  readonly step: (Counter & {readonly kind: StepKind; readonly scale: number}) | undefined;
+  /** `endSlot` is the first slot after its closing bracket. */
+  readonly bar: (Counter & {readonly endSlot: number}) | undefined;
   /** The shape with all of these taken out. */
   readonly rest: string;
 };
 
+/** A date and time, by the slot of its first number. */
 export type Stamp = {readonly slot: number; readonly zone: 'local' | 'Z' | '+' | '-'};
 
 function counter(names: string): RegExp {
-  const start = String.raw`(?<![\w/.-]|\b(?:per|max|min|num|of|every|total|warmup|best|last|start|next|data|time) )`;
-  const count = String.raw`['"]? ?[:=]? ?['"[(]? ?#(?: ?(?:/|of|out of) ?#)?(?![A-Za-z%]|:#)[\])]?`;
+  const start = String.raw`(?<![\w/.-]|\b(?:per|max|min|num|(?<!end )of|every|total|warmup|best|last|start|next|data|time) )`;
+  const count = String.raw`['"]? ?[:=]? ?['"[(]? ?#(?: ?(?:/|of|out of) ?#|[kKM])?(?![A-Za-z%]|:#)[\])]?`;
   return new RegExp(`${start}(?:(?:train|training|trainer|current|cur)[_/])?(?:${names})${count}`, 'i');
 }
 
-const STAMP = /#([-/])#\1#(?:[ T_]|, )#:#:#(?:(Z)|([+-])#(?::#)?)?/;
+const STAMP = /#([-/])#\1#(?:[ T_]|, )#:#:#(?:Z|[+-]#:#)?/;
 /** Dates without a year, and clock times. */
 const CLOCK = /(?:#[-/]# )?#:#(?::#)?/g;
 const BAR = /#%\|[^|]{0,400}\| ?#\/# \[[^,\]]{0,40}(?:, ?[#?] ?[\w/]{1,20})?|#it \[#:#(?::#)?, ?[#?] ?[\w/]{1,20}/;
 const EPOCH = counter('epoch|ep');
 const STEPS: readonly (readonly [StepKind, RegExp])[] = [
-  ['global', counter('global[_ ]?steps?(?:/max_steps)?|num_updates|total[_ ]timesteps|_step')],
+  ['global', counter('global[_ ]?steps?(?:/max_steps)?|\\w{0,12}num_updates|total[_ ]timesteps|_step')],
   ['named', counter('step')],
   ['named', counter('iter|iteration|itr|update|episode')],
   ['named', counter('steps|iters|iterations|updates|it|(?:mini-?)?batch|batch_idx')],
   ['bare', /\[ ?# ?\/ ?#(?= ?[\](])|(?<=^ ?|[\0|\]:-] ?)(?<![a-z]: ?)\(?# ?\/ ?#(?![/\w])/],
 ];
 
+/** A quick test that passes every shape with an epoch, a step or a bar. */
+export function mayHoldCounter(shape: string): boolean {
+  return /(?:step|it|iter|iteration|itr|update|episode|batch|idx|epoch|ep)s?\W{0,6}#|# ?\/ ?#|#it /i.test(shape);
+}
+
 /** Finds the numbers of a shape that say when and where in the training it was printed. */
 export function countersOf(shape: string): Counters {
   let rest = shape;
-  const take = (pattern: RegExp): (Counter & {match: RegExpExecArray; count: number}) | undefined => {
+  const take = (pattern: RegExp): Taken | undefined => {
     const match = pattern.exec(rest);
     if (!match) return undefined;
-    const slot = slotsIn(rest.slice(0, match.index));
-    const count = slotsIn(match[0]);
-    rest = rest.slice(0, match.index) + blank(match[0]) + rest.slice(match.index + match[0].length);
-    return {slot, total: count > 1 ? slot + 1 : undefined, at: match.index, match, count};
+    const [text] = match;
+    const at = match.index;
+    const slot = slotsIn(rest.slice(0, at));
+    rest = rest.slice(0, at) + blank(text) + rest.slice(at + text.length);
+    return {slot, total: slotsIn(text) > 1 ? slot + 1 : undefined, at, text};
   };
 
   const stamp = take(STAMP);
-  const drawn = take(BAR);
-  const bar =
-    drawn &&
-    (drawn.match[0][1] === '%' ? {slot: drawn.slot + 1, total: drawn.slot + 2} : {slot: drawn.slot, total: undefined});
+  const bar = take(BAR);
   const epoch = take(EPOCH);
   let step: Counters['step'];
   for (const [kind, pattern] of STEPS) {
     if (kind === 'bare') rest = rest.replace(CLOCK, blank);
-    const found = step || (kind === 'bare' && drawn) ? undefined : take(pattern);
-    if (found) step = {slot: found.slot, total: found.total, at: found.at, kind};
+    const found = step || (kind === 'bare' && bar) ? undefined : take(pattern);
+    if (found) step = {...found, kind, scale: SCALES[found.text.slice(-1)] ?? 1};
   }
-  const zone = (stamp?.match[2] ?? stamp?.match[3] ?? 'local') as Stamp['zone'];
-  return {
-    stamp: stamp && {slot: stamp.slot, zone: stamp.count === 7 ? 'local' : zone},
-    epoch: epoch && {slot: epoch.slot, total: epoch.total, at: epoch.at},
-    step,
-    bar: drawn && bar && {...bar, at: drawn.at},
-    rest,
-  };
+  return {stamp: stamp && stampOf(stamp), epoch, step, bar: bar && barOf(bar, shape), rest};
 }
 
-function slotsIn(text: string): number {
+type Taken = Counter & {readonly text: string};
+
+function stampOf({slot, text}: Taken): Stamp {
+  return {slot, zone: (/Z$|[+-](?=#:#$)/.exec(text)?.[0] ?? 'local') as Stamp['zone']};
+}
+
+/** A bar that knows its length begins with a percentage. */
+function barOf({slot, at, text}: Taken, shape: string): Counters['bar'] {
+  const close = shape.indexOf(']', at + text.length);
+  const endSlot = close < 0 ? Infinity : slotsIn(shape.slice(0, close));
+  return text[1] === '%' ? {slot: slot + 1, total: slot + 2, at, endSlot} : {slot, total: undefined, at, endSlot};
+}
+
+export function slotsIn(text: string): number {
   return text.split(/[#\0]/).length - 1;
 }
 

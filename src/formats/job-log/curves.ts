@@ -22,6 +22,8 @@ type Column = {readonly curve: Curve; readonly slot: number; readonly scale: num
 
 /** Adds the values of lines to the curves of their names. */
 export class Curves {
+  /** The label of the evaluation that is under way, whose result may come without it. */
+  evaluation: string | undefined;
   readonly #sink: Sink;
   readonly #curves = new Map<string, Curve>();
   readonly #columns = new WeakMap<Plan, readonly Column[]>();
@@ -31,7 +33,9 @@ export class Curves {
     this.#sink = sink;
   }
 
-  add(plan: Plan, numbers: Float64Array, step: number, time: number): void {
+  /** Returns whether the line held anything new. */
+  add(plan: Plan, numbers: Float64Array, step: number, time: number): boolean {
+    let isNews = false;
     const isPlaceholder = plan.dialect?.isPlaceholder;
     const once = plan.dialect?.everyRank;
     const isRedrawn = plan.step?.kind === 'bar';
@@ -43,7 +47,9 @@ export class Curves {
       curve.track.add(step, value, time);
       curve.step = step;
       curve.value = value;
+      isNews = true;
     }
+    return isNews;
   }
 
   addEpoch(epoch: number, step: number, time: number): void {
@@ -67,7 +73,7 @@ export class Curves {
   /** A mean over an epoch does not belong in the curve of the steps that it sums up. */
   #nameOf({name}: Pair, grain: number, isHeldOut: boolean): string {
     if (isHeldOut || (this.#curves.get(name)?.grain ?? 0) <= grain) return name;
-    return `${grain ? 'epoch' : 'overall'} ${name}`;
+    return `${grain ? 'epoch' : (this.evaluation ?? 'overall')} ${name}`;
   }
 
   #curve(name: string, grain: number, unit: string | undefined): Curve {

@@ -85,6 +85,8 @@ export const DIALECTS: readonly Dialect[] = [
 
   // mmengine and mmcv
   {pattern: /\b(?:Epoch|Iter)\((?:train|val|test)\)/, reword: [[/(Epoch|Iter)\((\w+)\)/, '$2 $1']]},
+  // TensorFlow's Estimator
+  {pattern: /Saving dict for global step #:/, reword: [[/Saving dict for/, 'eval']]},
   // timm
   {pattern: /Train: # \[ ?#\/#/, reword: [[/Train:/, 'Epoch']]},
   // fairseq's means over an epoch

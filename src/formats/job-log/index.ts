@@ -4,9 +4,9 @@ import {textOf, wholeLines} from '../lines.ts';
 import type {Sink} from '../sink.ts';
 import {isNamedLikeLog, mayBeOutput, showsOutput} from './claims.ts';
 import {Cues, isBreak} from './cues.ts';
+import {Handlings} from './handling.ts';
 import {LineIndex} from './output.ts';
 import {ROW_CUES} from './plan.ts';
-import {Plans} from './plans.ts';
 import {REMARK_CUES, Remarks} from './remarks.ts';
 import {Rows} from './rows.ts';
 import {ShapeScanner} from './shape.ts';
@@ -28,12 +28,11 @@ const LOOK_EVERY = 2000;
 const SKIP_ALL = 2 ** 50;
 const [NEWLINE, RETURN, SPACE] = [10, 13, 32];
 
-let cues: Cues | undefined;
+const CUES = new Cues([...ROW_CUES, ...STOP_CUES, ...REMARK_CUES]);
 
 class LogReader implements Reader {
-  readonly #cues = (cues ??= new Cues([...ROW_CUES, ...STOP_CUES, ...REMARK_CUES]));
   readonly #scanner = new ShapeScanner();
-  readonly #plans = new Plans();
+  readonly #handlings = new Handlings();
   readonly #index = new LineIndex();
   readonly #stops: StopFinder;
   readonly #remarks: Remarks;
@@ -61,6 +60,7 @@ class LogReader implements Reader {
     const skipped = this.#unreported;
     const bytes = offered.subarray(skipped);
     const length = wholeLines(bytes);
+    if (!this.#isOutput && length === 0 && bytes.length > PATIENCE_BYTES) return SKIP_ALL;
     if (!this.#readLines(bytes.subarray(0, length))) return SKIP_ALL;
     this.#unreported = this.#rows.isHolding ? 1 : 0;
     return skipped + length - this.#unreported;
@@ -74,7 +74,7 @@ class LogReader implements Reader {
   /** A number at the very end may have more digits to come, unless it has as many as the one in the line before. */
   looksWhole(rest: Buffer): boolean {
     const end = endOf(rest, 0, rest.length);
-    return isBreak(rest[rest.length - 1]) || !/#$/.test(end.replace(/0[.e+-]*$/i, '#')) || end === this.#lastRowEnd;
+    return isBreak(rest[rest.length - 1]) || !/0[.,e+-]*$/i.test(end) || end === this.#lastRowEnd;
   }
 
   output(place: OutputPlace, reach: number, readAt: ReadAt): OutputLine[] {
@@ -88,8 +88,8 @@ class LogReader implements Reader {
     while (start < bytes.length) {
       if (!this.#isOutput && !this.#mayGoOn(bytes, start)) return false;
       const takesAll = this.#stops.inTraceback || this.#remarks.inArguments || this.#rows.inBlock;
-      let end = takesAll ? start : this.#cues.scan(bytes, start, bytes.length);
-      if (takesAll || this.#cues.found) {
+      let end = takesAll ? start : CUES.scan(bytes, start);
+      if (takesAll || CUES.found) {
         end = this.#scanner.scan(bytes, start, bytes.length);
         if (end > start && this.#take(bytes, start, end)) lastRow = [start, end];
       }
@@ -106,15 +106,22 @@ class LogReader implements Reader {
 
   /** Takes the line that has just been scanned, and returns whether it holds values. */
   #take(bytes: Buffer, start: number, end: number): boolean {
-    const {plan, needsText} = this.#plans.handlingOf(this.#scanner);
+    const {rows, needsText} = this.#handlings.of(this.#scanner);
+    const {numbers} = this.#scanner;
     const wantsText = needsText || this.#stops.inTraceback || this.#remarks.inArguments;
     const text = wantsText ? textOf(bytes.subarray(start, end)) : '';
     if (wantsText && this.#remarks.line(text)) return false;
-    if (plan) this.#rows.take(plan, this.#scanner.numbers, this.#line);
-    else this.#rows.inBlock = false;
-    if (wantsText) this.#stops.line(text, this.#line);
-    if (wantsText && LAUNCH.test(text)) this.#rows.restart();
-    return plan?.evidence !== undefined;
+    if (rows.length === 0) this.#rows.inBlock = false;
+    for (const {plan, firstSlot} of rows)
+      this.#rows.take(plan, firstSlot ? numbers.subarray(firstSlot) : numbers, this.#line);
+    if (wantsText) this.#takeText(text);
+    return rows[0]?.plan.evidence !== undefined;
+  }
+
+  #takeText(text: string): void {
+    this.#rows.release();
+    this.#stops.line(text, this.#line);
+    if (LAUNCH.test(text)) this.#rows.restart();
   }
 
   #mayGoOn(bytes: Buffer, start: number): boolean {
@@ -134,7 +141,7 @@ function isBlank(bytes: Buffer, start: number, end: number): boolean {
   return at === end && end > start;
 }
 
-/** The last word of a line and its value, with every digit as 0 and the whole part of a number as one. */
+/** The last word of a line and its value, with every digit as 0. */
 function endOf(bytes: Buffer, start: number, end: number): string {
   const tail = bytes.toString('latin1', Math.max(start, end - 60), end);
   return (/[A-Za-z]*[^A-Za-z]*(?:[eE][-+]?\d*)?$/.exec(tail)?.[0] ?? '').replace(/ +/g, ' ').replace(/\d/g, '0');

@@ -19,18 +19,18 @@ const CONNECTOR = /['"]?(?: ?(:|=>?|->) ?| |(?=[([]$))(?:(?:tensor|[Aa]rray|np\.
 const SEPARATOR = /^.*(?:[|,;{}[\]'"<>*!]| -+ |^-+ |\.\.+|[^\p{L}\p{N}\p{P} +@])/u;
 const LOG_LEVEL = /^.*\b(?:INFO|DEBUG|WARNING|NOTICE)\b/;
 const UNIT =
-  /^(?:(%|[A-Za-zµ]{1,8}(?:\/[a-z]{1,8})?)(?![\w/]| ?[:=])| (%|[mu]?s|secs?|seconds|min|[KMGT]i?B|\w{1,12}\/(?:s|sec|it|iter|step|batch))(?![\w/]| ?[:=#]))/;
-const SCALES: Readonly<Record<string, number>> = {k: 1e3, K: 1e3, M: 1e6, B: 1e9, T: 1e12};
+  /^(?:(%|\/s|[A-Za-zµ]{1,8}(?:\/[a-z]{1,8})?)(?![\w/]| ?[:=])| (%|[mu]?s|secs?|seconds|min|[KMGT]i?B|\w{1,12}\/(?:s|sec|it|iter|step|batch))(?![\w/]| ?[:=#]))/;
+export const SCALES: Readonly<Record<string, number>> = {k: 1e3, K: 1e3, M: 1e6, B: 1e9, T: 1e12};
 /** What follows the first number of a clock time, a date, a version, a fraction, a size or a list. */
 const COMPOUND = /^(?:[:.,x-]#| ?\/ ?#|[dhm] ?#[hms]| days?\b)/;
 const PROSE =
   /(?:^| )(?:an?|the|and|or|at|in|on|to|from|by|for|with|is|are|was|has|than|after|every|took|takes|not|will|using|of(?= ?$))(?: |$)/i;
 const BOOKKEEPING =
-  /^(?:eta|etc|remaining|(?:.*_)?pid|(?:local_|global_)?rank|gpu|cuda|device|node|worker|process|port|line|seed|fold|trial|timestamp|job|task|.*_py)$/;
+  /^(?:eta|etc|remaining|(?:.*_)?pid|(?:local_|global_)?rank|gpu|cuda|device|node|worker|process|port|line|seed|fold|trial|timestamp|job|task|v_num|[dpt]p|(?:global_)?step|iter|iteration|epoch|.*_py)$/;
 const PHASE =
   /(?<![\w/.-])(?:(train)(?:ing)?|(val|valid|validation|dev|eval|test)(?:ing|uation|uating|uate)?|validat(?:e|ing))(?![\w/-]|\.\w)/gi;
 const OWN_PHASE = /(?:^|_)train(?:ing)?(?:_|$)/;
-const PHASELESS = /^(?:lr|learning_rate|epoch)$/;
+const PHASELESS = /^(?:lr|learning_rate)$/;
 
 /** The named numbers of a shape, in order. A label such as "Test:" goes into the names of those that follow it. */
 export function pairsOf(shape: string): Pair[] {
@@ -49,7 +49,10 @@ export function pairsOf(shape: string): Pair[] {
     const after = shape.slice(at + 1, at + 40);
     const name = unique(inPhase(printed, phase), names);
     if (/^\/# \(#%\)/.test(after)) pairs.push({name, slot: slot + 2, unit: '%', scale: 1});
-    else if (!COMPOUND.test(after) && !(gap.endsWith('[') && after[0] !== ']')) pairs.push(measured(name, slot, after));
+    else if (!COMPOUND.test(after) && !(gap.endsWith('[') && after[0] !== ']')) {
+      // Of an evaluation's "Loss 0.5 (0.6)", the mean in brackets is the result.
+      pairs.push(measured(name, phase && /^ ?\( ?#\)/.test(after) ? slot + 1 : slot, after));
+    }
   }
   return pairs;
 }

@@ -1,4 +1,5 @@
 import type {Sink} from '../sink.ts';
+import type {StepKind} from './counters.ts';
 import type {Plan} from './plan.ts';
 
 /** Follows the counters of a log, and puts all of its lines on one axis. NaN stands for "not known". */
@@ -30,7 +31,7 @@ export class Position {
 
   /** Takes in a line that holds counters and nothing else. It counts only if values follow. */
   announce(plan: Plan, numbers: Float64Array): void {
-    if (plan.inEvaluation && (plan.step || this.axis === 'steps')) return;
+    if (plan.evaluation && (plan.step || this.axis === 'steps')) return;
     if (plan.epoch) this.#headingEpoch = this.#readEpoch(plan, numbers);
     const step = plan.step && plan.step.kind !== 'bare' ? numbers[plan.step.slot] : NaN;
     this.#headingStep = Number.isInteger(step) ? step : NaN;
@@ -53,8 +54,8 @@ export class Position {
   /** The step of a line that is too weak a witness to move the position: NaN if it would lie behind it. */
   peek(plan: Plan, numbers: Float64Array): number {
     if (!plan.step) return this.axis === 'epochs' && plan.epoch ? numbers[plan.epoch.slot] : this.step;
-    const count = numbers[plan.step.slot];
-    const isOurs = this.axis === 'steps' && !plan.inEvaluation && Number.isInteger(count) && count >= this.#count;
+    const count = numbers[plan.step.slot] * plan.step.scale;
+    const isOurs = this.axis === 'steps' && !plan.evaluation && Number.isInteger(count) && count >= this.#count;
     return isOurs && (plan.step.total === undefined || numbers[plan.step.total] === this.#length)
       ? this.#offset + count
       : NaN;
@@ -91,11 +92,11 @@ export class Position {
   }
 
   #moveToStep(plan: Plan, counter: NonNullable<Plan['step']>, numbers: Float64Array): number {
-    const count = numbers[counter.slot];
+    const count = numbers[counter.slot] * counter.scale;
     const length = counter.total === undefined ? NaN : numbers[counter.total];
     if (!Number.isInteger(count) || count < 0) return NaN;
     // An evaluation counts its own batches, and only its last line holds a result.
-    if (plan.inEvaluation && length > 0 && (length !== this.#length || counter.kind !== 'named')) {
+    if (plan.evaluation && length > 0 && (length !== this.#length || counter.kind !== 'named')) {
       return count === length ? this.#moveToEpoch(this.#readEpoch(plan, numbers), plan.epoch !== undefined) : NaN;
     }
     const epoch = this.#readEpoch(plan, numbers);
@@ -117,7 +118,7 @@ export class Position {
   }
 
   /** Adds the steps of the epochs that have gone by, for a counter that restarts with each. */
-  #carryOver(epoch: number, count: number, length: number, kind: string): void {
+  #carryOver(epoch: number, count: number, length: number, kind: StepKind): void {
     if (!Number.isInteger(epoch)) {
       const barEnded = kind === 'bar' && this.#count >= this.#length - 1;
       const restarted = count < this.#count && (length > 0 || count <= this.#firstCount);

@@ -4,7 +4,11 @@ import type {Sink} from '../sink.ts';
 import {plainText, unlabelled} from './prefix.ts';
 
 /** Every line that `Remarks` takes an interest in holds one of these, unless it is one of Megatron's arguments. */
-export const REMARK_CUES = ['arguments', 'iterations) memory', 'checkpoint', 'total steps', 'running training'];
+export const REMARK_CUES = ['arguments', ') memory', 'successfully', 'Saving model', 'total steps'];
+
+export function mayBeRemark(shape: string): boolean {
+  return REMARK_CUES.some(cue => shape.includes(cue));
+}
 
 const LONGEST = 20_000;
 const ARGUMENT = /^ {1,3}(\w+) (?:\.+(?: |$)|(?<=\w{48} ) ?)(.*)$/;

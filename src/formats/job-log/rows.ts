@@ -1,6 +1,7 @@
 import type {Sink} from '../sink.ts';
 import {Clock} from './clock.ts';
 import {Curves} from './curves.ts';
+import {LostLoss} from './lost-loss.ts';
 import type {LineIndex} from './output.ts';
 import type {Plan} from './plan.ts';
 import {Position} from './position.ts';
@@ -25,15 +26,14 @@ export class Rows {
   readonly #curves: Curves;
   readonly #clock = new Clock();
   readonly #bar = new TrainerBar();
-  readonly #lostLoss: {from: number; to: number}[] = [];
-  #isLossLost = false;
+  readonly #lostLoss: LostLoss;
   #isTraining = false;
   #isEpochOpen = false;
   #blockTime = NaN;
   /** Lines with values that came before any counter. */
   #waiting: Row[] = [];
   /** The shape whose lines count the steps, in a log that prints none. */
-  #counting: Plan | undefined;
+  #counting: string | undefined;
   /** A line that the next may correct. */
   #held: (Row & {step: number}) | undefined;
 
@@ -43,6 +43,7 @@ export class Rows {
     this.#index = index;
     this.#position = new Position(sink);
     this.#curves = new Curves(sink);
+    this.#lostLoss = new LostLoss(sink);
   }
 
   get isTraining(): boolean {
@@ -62,14 +63,15 @@ export class Rows {
       this.#takeKeras(plan, numbers, line);
       return;
     }
-    if (plan.pairs.length > 0 || !plan.bar) this.release();
-    if (kind === 'summary') this.#takeSummary(plan, numbers, line);
-    else if (kind === 'hugging-face' && !plan.step) this.#takeDict(plan, numbers, line);
+    const isDict = kind === 'hugging-face' && !plan.step;
+    if (!isDict && (plan.pairs.length > 0 || !plan.bar)) this.release();
+    if (isDict) this.#takeDict(plan, numbers, line);
+    else if (kind === 'summary') this.#takeSummary(plan, numbers, line);
     else if (kind === 'block') this.#openBlock(plan, numbers, line);
     else if (plan.pairs.length === 0) this.#takeHeading(plan, numbers);
     else if (!plan.step && !plan.epoch) this.#takeUncounted(plan, numbers, line, inBlock);
-    else if (plan.evidence || plan.dialect) this.#takeCounted(plan, numbers, line);
-    else if (this.#isTraining) this.#add(plan, numbers, this.#position.peek(plan, numbers), line);
+    else if (plan.isSure || (plan.evidence && this.#isTraining)) this.#takeCounted(plan, numbers, line);
+    else this.#takeAside(plan, numbers, line);
   }
 
   /** Says that a progress bar has been drawn over with spaces. */
@@ -92,16 +94,18 @@ export class Rows {
   #takeBar({bar}: Plan, numbers: Float64Array): void {
     if (bar?.total === undefined || !this.#bar.draw(numbers[bar.slot], numbers[bar.total])) return;
     if (this.#held?.plan.dialect?.kind !== 'hugging-face') return;
-    this.#held.step = this.#position.setStep(numbers[bar.slot]);
-    this.#bar.settle(this.#held.step);
+    this.#held.step = this.#position.setStep(this.#bar.step);
     this.release();
   }
 
   #takeDict(plan: Plan, numbers: Float64Array, line: number): void {
-    const step = this.#position.setStep(this.#bar.stepOfDict(!plan.pairs[0]?.name.match(/^(?:eval|test)_/)));
+    const isTraining = plan.pairs[0]?.name === 'loss';
+    if (isTraining && this.#held && this.#bar.dropIfLeftBehind()) this.#held.step = 1;
+    this.release();
+    const step = this.#position.setStep(this.#bar.stepOfDict(isTraining));
     this.#position.epoch = plan.epoch ? numbers[plan.epoch.slot] : NaN;
     this.#position.aimAt(this.#bar.total);
-    if (this.#bar.isStale && this.#bar.willRedraw) this.#held = {...copied(plan, numbers, line), step};
+    if (this.#bar.isInDoubt) this.#held = {...copied(plan, numbers, line), step};
     else this.#record(plan, numbers, step, line);
   }
 
@@ -127,7 +131,8 @@ export class Rows {
   }
 
   #takeHeading(plan: Plan, numbers: Float64Array): void {
-    if (!plan.epoch && !plan.step) return;
+    const counter = plan.step ?? plan.epoch;
+    if (!counter || (plan.mayBeSetting && !this.#isTraining && numbers[counter.slot] > 1)) return;
     this.#position.announce(plan, numbers);
     this.#isEpochOpen ||= plan.epoch !== undefined;
     this.inBlock = this.#isTraining && !plan.bar;
@@ -142,22 +147,32 @@ export class Rows {
 
   #takeCounted(plan: Plan, numbers: Float64Array, line: number): void {
     const step = this.#position.moveTo(plan, numbers);
+    this.#curves.evaluation = plan.evaluation;
     if (Number.isNaN(step)) return;
     if (this.#waiting.length > 0) this.#placeWaiting(step);
     this.#record(plan, numbers, step, line);
-    if (plan.dialect?.kind === 'megatron') this.#watchLoss(plan, numbers, step);
+    if (plan.dialect?.kind === 'megatron') this.#lostLoss.watch(plan, numbers, step);
+  }
+
+  /** A line with a counter but no measure of the model, such as one of timings. */
+  #takeAside(plan: Plan, numbers: Float64Array, line: number): void {
+    if (!plan.step) this.#takeHeading(plan, numbers);
+    if (!this.#isTraining) return;
+    const step = this.#position.peek(plan, numbers);
+    if (step >= 0 && plan.step?.total !== undefined) this.#takeCounted(plan, numbers, line);
+    else this.#add(plan, numbers, step, line);
   }
 
   #takeUncounted(plan: Plan, numbers: Float64Array, line: number, inBlock: boolean): void {
     this.inBlock = inBlock && plan.pairs.length === 1;
     if (!plan.evidence && !this.inBlock) return;
     // Source code and settings give whole numbers to things called loss.
-    if (!this.#isTraining && plan.evidence && Number.isInteger(numbers[plan.evidence.slot])) return;
+    if (!this.#isTraining && (!plan.isSure || Number.isInteger(numbers[plan.evidence?.slot ?? 0]))) return;
     if (this.#sink.notes.stop?.status === 'finished' && !plan.isHeldOut) {
       this.#addFacts(plan, numbers, '');
       return;
     }
-    if (plan === this.#counting) this.#position.setStep(this.#position.step + 1);
+    if (plan.shape === this.#counting) this.#position.setStep(this.#position.step + 1);
     const step = this.#position.moveTo(plan, numbers);
     if (Number.isNaN(step)) this.#wait(copied(plan, numbers, line));
     else if (inBlock) this.#add(plan, numbers, step, line, this.#blockTime);
@@ -167,12 +182,12 @@ export class Rows {
   #wait(row: Row): void {
     this.#waiting = [...this.#waiting.slice(1 - MOST_WAITING), row];
     const isLoss = !row.plan.isHeldOut && /loss/i.test(row.plan.evidence?.name ?? '');
-    if (!isLoss || this.#waiting.filter(({plan}) => plan === row.plan).length < UNCOUNTED_LINES) return;
-    this.#counting = row.plan;
+    if (!isLoss || this.#waiting.filter(({plan}) => plan.shape === row.plan.shape).length < UNCOUNTED_LINES) return;
+    this.#counting = row.plan.shape;
     this.#isTraining = true;
     this.#position.setStep(0);
     for (const {plan, numbers, line} of this.#waiting.splice(0)) {
-      if (plan === row.plan || plan.isHeldOut) this.#takeUncounted(plan, numbers, line, false);
+      if (plan.shape === row.plan.shape || plan.isHeldOut) this.#takeUncounted(plan, numbers, line, false);
     }
   }
 
@@ -183,34 +198,21 @@ export class Rows {
     }
   }
 
-  /** Megatron leaves out a loss that is NaN, and also that of steps skipped while the loss scale settles. */
-  #watchLoss({pairs, evidence}: Plan, numbers: Float64Array, step: number): void {
-    const wasLost = this.#isLossLost;
-    this.#isLossLost = false;
-    if (evidence?.name.includes('loss') || pairs.some(({name}) => /loss(?! scale)/.test(name))) return;
-    const skipped = pairs.find(({name}) => name === 'number of skipped iterations');
-    if (skipped && numbers[skipped.slot] > 0 && !wasLost) return;
-    const last = this.#lostLoss.at(-1);
-    if (wasLost && last && step >= last.to) last.to = step;
-    else this.#lostLoss.push({from: step, to: step});
-    this.#isLossLost = true;
-    this.#sink.note({lostLoss: this.#lostLoss});
-  }
-
   /** Adds a line that shows the training to be going on. */
   #record(plan: Plan, numbers: Float64Array, step: number, line: number): void {
     const time = this.#timeOf(plan, numbers);
     const {axis, epoch} = this.#position;
     this.#isTraining = true;
-    this.#add(plan, numbers, step, line, time);
+    const isNews = this.#add(plan, numbers, step, line, time);
     if (axis === 'steps' && epoch >= 0 && (plan.step || plan.dialect)) this.#curves.addEpoch(epoch, step, time);
-    this.#stops.progress(step);
+    // A last evaluation may follow the end of training, and a bar is drawn once more after a traceback.
+    if (isNews && !(plan.isHeldOut && this.#sink.notes.stop?.status === 'finished')) this.#stops.progress(step);
   }
 
-  #add(plan: Plan, numbers: Float64Array, step: number, line: number, time = this.#timeOf(plan, numbers)): void {
-    if (Number.isNaN(step)) return;
-    this.#curves.add(plan, numbers, step, time);
+  #add(plan: Plan, numbers: Float64Array, step: number, line: number, time = this.#timeOf(plan, numbers)): boolean {
+    if (Number.isNaN(step)) return false;
     this.#index.addStep(step, line);
+    return this.#curves.add(plan, numbers, step, time);
   }
 
   #addFacts({pairs}: Plan, numbers: Float64Array, prefix: string): void {

@@ -2,6 +2,7 @@ import {textOf} from '../lines.ts';
 import {isBreak} from './cues.ts';
 
 const [ESCAPE, SPACE, HASH, PLUS, COMMA, MINUS, DOT, SLASH, ZERO, COLON] = [27, 32, 35, 43, 44, 45, 46, 47, 48, 58];
+const FNV_PRIME = 0x01000193;
 const POWERS = Array.from({length: 23}, (_, power) => Number(`1e${power}`));
 const NON_FINITE = /^(?:nan|inf(?:inity)?)(?=ms\b|[^\w:=/]|$)/i;
 
@@ -92,21 +93,23 @@ export class ShapeScanner {
         at = afterEscape(bytes, at, end);
         continue;
       } else break;
-      if (length === shape.length || count === numbers.length) return this.#scanWithMoreRoom(bytes, start, end);
+      if (length === shape.length || count === numbers.length) {
+        this.#makeRoom(length, count);
+        return this.scan(bytes, start, end);
+      }
       if (byte === HASH) numbers[count++] = this.#value;
       shape[length++] = last = byte;
-      hash = (Math.imul(hash, 31) + byte) | 0;
+      hash = Math.imul(hash ^ byte, FNV_PRIME);
       at = next;
     }
     this.#length = length;
-    this.hash = hash & 0x3fffffff;
+    this.hash = hash >>> 2;
     return at;
   }
 
-  #scanWithMoreRoom(bytes: Buffer, start: number, end: number): number {
-    this.#shape = new Uint8Array(this.#shape.length * 4);
-    this.numbers = new Float64Array(this.numbers.length * 4);
-    return this.scan(bytes, start, end);
+  #makeRoom(length: number, count: number): void {
+    if (length === this.#shape.length) this.#shape = new Uint8Array(length * 4);
+    if (count === this.numbers.length) this.numbers = new Float64Array(count * 4);
   }
 
   /** Reads `nan` or `inf` at `word`, with any sign at `start`. Returns its end, or `start` if it is a plain word. */

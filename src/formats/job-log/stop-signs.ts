@@ -54,7 +54,7 @@ const PROCESS: readonly Entry[] = [
   ['out of host memory', cause, /^(?:[\w.]+Array)?MemoryError\b|Error: .{0,200}[Cc]an(?:no|')t allocate memory/],
   ['out of host memory', symptom, /DataLoader worker \(pid \d+\) is killed by signal: Killed/],
   ['disk full', cause, /No space left on device|Disk quota exceeded/],
-  ['NaN', cause, /Unexpected result -?(?:nan|inf)|found (?:NaN|Inf) in local|Error: .{0,80}\b(?:NaN|nan) loss/],
+  ['NaN', cause, /Unexpected result -?(?:nan|inf)|found (?:NaN|nan|Inf) in local|Error: .{0,80}\b(?:NaN|nan) loss/],
   [
     'NaN',
     cause,
@@ -67,6 +67,7 @@ const PROCESS: readonly Entry[] = [
     exit,
     /Error: .{0,200}(?:Connection (?:reset|closed) by|Broken pipe|NCCL (?:error|communicator))/,
   ],
+  ['traceback', symptom, /Error: Caught \w+ in (?:DataLoader|replica|pin memory)/],
   ['Ctrl-C', cause, /^KeyboardInterrupt\b|Detected KeyboardInterrupt/, 'stopped'],
 ];
 
@@ -103,13 +104,26 @@ export const FINISH: Sign = {
   from: 'launcher',
 };
 
+/** A failed rank in torchrun's report, which names the root cause last. */
+export const REPORTED_RANK = /^ *rank +: (\d+) \(local_rank: /;
+
 /** Printed once as a job or its trainer starts. */
 export const LAUNCH =
   /-{4} arguments -{4}|Training starts at step|\*{5} Running training|Setting OMP_NUM_THREADS|wandb: Tracking run|Resuming (?:training )?from|successfully loaded checkpoint/;
 
 /** Every line that a pattern above is meant for holds one of these, in any letter case. */
 export const STOP_CUES = [
-  ...['error', 'exception', 'traceback', 'interrupt', 'due to', 'term_', 'cancelled', 'failed', 'kill', 'memory'],
+  ...['error', 'exception', 'traceback', 'interrupt', 'due to', 'term_', 'cancelled', 'failed', 'kill', 'of memory'],
   ...['segmentation', 'dumped', 'exit', 'stepd', 'space left', 'quota', 'unexpected', 'in local', 'stopp', 'invalid'],
-  ...['watchdog', 'training', 'arguments', 'omp_num', 'tracking', 'resuming', 'successfully'],
+  ...[
+    'watchdog',
+    'training',
+    'arguments',
+    'omp_num',
+    'tracking',
+    'resuming',
+    'successfully',
+    'job memory',
+    'local_rank',
+  ],
 ];

@@ -1,7 +1,17 @@
 import type {Stop} from '../../model/run.ts';
 import type {Sink} from '../sink.ts';
 import {plainText, unlabelled} from './prefix.ts';
-import {EXCEPTION, FINISH, HARMLESS, LAUNCH, SIGNS, type Sign, STOP_CUES, TRACEBACK} from './stop-signs.ts';
+import {
+  EXCEPTION,
+  FINISH,
+  HARMLESS,
+  LAUNCH,
+  REPORTED_RANK,
+  SIGNS,
+  type Sign,
+  STOP_CUES,
+  TRACEBACK,
+} from './stop-signs.ts';
 
 /** Characters of a line that are searched, and of a message that are kept. */
 const SEARCHED = 2000;
@@ -9,20 +19,31 @@ const KEPT = 400;
 /** Lines after which a traceback that never named its exception is given up. Ranks print theirs into each other. */
 const TRACEBACK_LINES = 2000;
 /** Steps that a job may still log between the scheduler's signal and its death. */
-const GRACE_STEPS = 10;
+const GRACE_STEPS = 5;
 const PROGRESS_BAR = /^.{0,200}(?:it\/s|s\/it)[^\]]{0,200}\]/;
 const CUE = new RegExp(STOP_CUES.join('|'), 'i');
 
-/** Whether a line, or the shape of one, may tell how an attempt began or ended. */
-export function mayTellOfStop(text: string): boolean {
-  return CUE.test(text);
+const TELLING = [TRACEBACK, HARMLESS, LAUNCH, REPORTED_RANK, FINISH.pattern, ...SIGNS.map(sign => sign.pattern)];
+
+/** Whether lines of a shape may tell how an attempt began or ended. */
+export function mayTellOfStop(shape: string): boolean {
+  if (!CUE.test(shape)) return false;
+  const fillings = shape.includes('#') ? ['1', 'nan'] : [''];
+  return fillings.some(number => {
+    const {text} = bodyOf(shape.slice(0, SEARCHED).replaceAll('#', number));
+    return TELLING.some(pattern => pattern.test(text));
+  });
+}
+
+function bodyOf(line: string): ReturnType<typeof unlabelled> {
+  return unlabelled(plainText(line, SEARCHED).replace(PROGRESS_BAR, ''));
 }
 
 /** Finds how each attempt ended, from a job's output and the steps that it logs. Keeps `stop` and `earlierStops`. */
 export class StopFinder {
   readonly #sink: Sink;
   readonly #earlier: Stop[] = [];
-  #found: {stop: Stop; sign: Sign} | undefined;
+  #found: {stop: Stop; sign: Sign; namesRank: boolean} | undefined;
   /** Set once someone other than the process itself has said that the attempt is over. */
   #endedBy: 'launcher' | 'scheduler' | undefined;
   #step: number | undefined;
@@ -45,10 +66,11 @@ export class StopFinder {
       return;
     }
     if (this.#traceback && lineNumber - this.#traceback.line > TRACEBACK_LINES) this.#traceback = undefined;
-    if (!this.#traceback && !mayTellOfStop(text)) return;
-    const {text: body, rank} = unlabelled(plainText(text, SEARCHED).replace(PROGRESS_BAR, ''));
+    if (!this.#traceback && !CUE.test(text)) return;
+    const {text: body, rank} = bodyOf(text);
     const sign = this.#signOf(body, lineNumber);
     if (sign) this.#weigh(sign, {message: body.trim().slice(0, KEPT), rank, line: lineNumber});
+    else this.#blame(REPORTED_RANK.exec(body)?.[1]);
   }
 
   /** Says that training has logged a step. */
@@ -92,10 +114,18 @@ export class StopFinder {
   #weigh(sign: Sign, where: Pick<Stop, 'message' | 'rank' | 'line'>): void {
     if (this.#outweighs(sign)) {
       const told = sign === FINISH ? {line: where.line} : {cause: sign.cause, ...where};
-      this.#found = {sign, stop: {status: sign.status, ...told, step: this.#step}};
+      const namesRank = where.rank !== undefined && sign.from === 'process';
+      this.#found = {sign, namesRank, stop: {status: sign.status, ...told, step: this.#step}};
       this.#sink.note({stop: this.#found.stop});
     }
     if (sign.from !== 'process' && this.#endedBy !== 'scheduler') this.#endedBy = sign.from;
+  }
+
+  /** A traceback does not always say which rank it comes from. */
+  #blame(rank: string | undefined): void {
+    if (rank === undefined || this.#found?.stop.status !== 'failed' || this.#found.namesRank) return;
+    this.#found.stop = {...this.#found.stop, rank: Number(rank)};
+    this.#sink.note({stop: this.#found.stop});
   }
 
   #outweighs(sign: Sign): boolean {

@@ -1,4 +1,4 @@
-/** Lines that tqdm can have written before any reaches the file, if standard output is buffered. */
+/** Wipes of the bar that no dict has followed, from which on standard output is taken to be buffered. */
 const BUFFERED_LINES = 20;
 
 /**
@@ -8,37 +8,41 @@ const BUFFERED_LINES = 20;
 export class TrainerBar {
   /** The length of the training bar, which tells it from those of evaluations. */
   total = NaN;
-  /** Set when the bar skips steps, so that the one before a dict may be behind. */
-  isStale = false;
+  /** The step of the last dict. */
+  step = 0;
+  /** Set when what follows the last dict may yet correct its step. */
+  isInDoubt = false;
   #count = NaN;
   #lastTotal = NaN;
-  #wiped = false;
+  /** Set when the bar leaves out steps, so that the one before a dict may be behind. */
+  #skips = false;
+  #isWiped = false;
+  /** Whether the bar has been drawn since the last training dict. */
   #isFresh = false;
   #isBuffered: boolean | undefined;
-  #printedAt: number[] = [];
+  #isDropped = false;
+  readonly #printedAt: number[] = [];
   #taken = 0;
-  #step = 0;
+  #dicts = 0;
+  #stride = 1;
+  #trainingStep = 0;
 
   wipe(): void {
-    this.#wiped = true;
-    if (Number.isNaN(this.total)) this.total = this.#lastTotal;
+    this.#isWiped = true;
+    if (Number.isNaN(this.total) && !this.#isDropped) this.total = this.#lastTotal;
   }
 
   /** Returns whether it is the training bar. */
   draw(count: number, total: number): boolean {
     this.#lastTotal = total;
-    if (total !== this.total && !Number.isNaN(this.total)) return false;
-    if (this.#wiped && this.#isBuffered !== false && count > 0) this.#printedAt.push(count);
-    this.isStale = count - this.#count > 1 || (this.isStale && count === this.#count);
+    if (this.#isDropped || (total !== this.total && !Number.isNaN(this.total))) return false;
+    if (this.#isWiped && this.#isBuffered !== false && count > 0) this.#printedAt.push(count);
+    if (this.#isWiped && this.isInDoubt) this.step = this.#trainingStep = count;
+    if (count !== this.#count) this.#skips = count - this.#count > 1;
     this.#count = count;
-    this.#wiped = false;
+    this.#isWiped = this.isInDoubt = false;
     this.#isFresh = true;
     return true;
-  }
-
-  /** Whether the bar will be drawn again, up to date, right after the dict that comes now. */
-  get willRedraw(): boolean {
-    return this.#wiped && !this.#isBuffered;
   }
 
   /** A new launch may have a bar of another length. */
@@ -46,20 +50,33 @@ export class TrainerBar {
     this.total = this.#count = this.#lastTotal = NaN;
   }
 
+  /**
+   * Call on a training dict that follows one in doubt. Where a terminal's screen was saved, as W&B does, the bar stands
+   * once above all dicts and shows none of their steps. Then they count from 1.
+   */
+  dropIfLeftBehind(): boolean {
+    if (this.#dicts !== 1 || this.#isFresh) return false;
+    this.#isDropped = true;
+    this.#stride = this.#trainingStep = 1;
+    this.total = NaN;
+    return true;
+  }
+
   /** The step of the dict that comes now. Without a bar, training dicts count from 1. */
   stepOfDict(isTraining: boolean): number {
     const waiting = this.#printedAt.length - this.#taken;
-    this.#isBuffered ??= waiting >= (this.#wiped ? BUFFERED_LINES : 1);
-    if (isTraining && Number.isNaN(this.total)) this.total = this.#lastTotal;
-    if (this.#isBuffered && waiting > 0) this.#step = this.#printedAt[this.#taken++];
-    else if (this.#isFresh && this.total > 0) this.#step = this.#count;
-    else if (isTraining) this.#step++;
-    if (isTraining) this.#isFresh = false;
-    return this.#step;
-  }
-
-  /** Corrects the step of the last dict. */
-  settle(step: number): void {
-    this.#step = step;
+    this.#isBuffered ??= waiting >= (this.#isWiped ? BUFFERED_LINES : 1);
+    if (isTraining && Number.isNaN(this.total) && !this.#isDropped) this.total = this.#lastTotal;
+    const isShown = this.#isFresh && this.total > 0 && !this.#isBuffered;
+    if (this.#isBuffered && waiting > 0) this.step = this.#printedAt[this.#taken++];
+    else if (isShown) this.step = this.#count;
+    else if (isTraining) this.step = this.#trainingStep + this.#stride;
+    this.isInDoubt = isShown && (this.#isWiped ? this.#skips : isTraining && this.#dicts === 0);
+    if (isTraining) {
+      if (this.#dicts++ > 0 && this.step > this.#trainingStep) this.#stride = this.step - this.#trainingStep;
+      this.#trainingStep = this.step;
+      this.#isFresh = false;
+    }
+    return this.step;
   }
 }
