@@ -1,7 +1,7 @@
 import {extent, max, pairs} from 'd3-array';
 import {memo} from '../model/memo.ts';
 import type {Run} from '../model/run.ts';
-import {leadOf, metricFor, pointTiming, saveTiming} from './timing.ts';
+import {leadOf, metricFor, pointTiming, saveTiming} from './pace.ts';
 
 export type Progress = {
   readonly firstStep?: number | undefined;

@@ -2,8 +2,10 @@ import {extent, pairs} from 'd3-array';
 import {memo} from '../model/memo.ts';
 import type {Run, Status} from '../model/run.ts';
 import {lastUpTo} from '../model/series.ts';
+import {metricFor, paceOf, pointTiming, saveTiming, type Timing} from './pace.ts';
 import {highest, lastSavedAt, progressOf, statedTime, strideOf, writtenAt} from './progress.ts';
-import {metricFor, paceOf, pointTiming, saveTiming, type Timing} from './timing.ts';
+
+export {progressOf};
 
 /** Seconds of silence that any run is allowed: writers buffer for minutes, and clocks differ between machines. */
 const LEAST_PATIENCE = 300;
@@ -22,6 +24,17 @@ export function statusOf(run: Run, now: number): Status {
   if (now <= aliveUntil(run)) return 'running';
   if (target === undefined) return 'unknown';
   return loggedItsLast(run) ? 'finished' : 'stopped';
+}
+
+/** Seconds left, for a running run. */
+export function etaOf(run: Run, now: number): number | undefined {
+  const {step, target, lastPointAt = now} = progressOf(run);
+  if (step === undefined || target === undefined || statusOf(run, now) !== 'running') return undefined;
+  const pace = paceOf(run);
+  if (pace === undefined) return undefined;
+  // Steps done since the last point count, but no more of them than fit before the next is due.
+  const unseen = Math.min(Math.max(0, now - lastPointAt), pace * strideOf(run));
+  return Math.max(0, (target - step) * pace - unseen);
 }
 
 /** Whether no further point was due before the target: the log is sparse, or counts from 0. */

@@ -1,8 +1,8 @@
 import {figure} from '../../model/figures.ts';
 import type {Run} from '../../model/run.ts';
 import {firstFrom} from '../../model/series.ts';
+import {leadOf} from '../pace.ts';
 import {progressOf} from '../progress.ts';
-import {leadOf} from '../timing.ts';
 import {findClimb} from './climb.ts';
 import {type Curve, chasesMovingTarget, curveFor} from './curve.ts';
 import {changeText, type Finding, stepsText} from './finding.ts';

@@ -1,7 +1,7 @@
 import {counted, grouped} from '../../model/figures.ts';
 import type {Run} from '../../model/run.ts';
 import {firstFrom} from '../../model/series.ts';
-import {leadOf} from '../timing.ts';
+import {leadOf} from '../pace.ts';
 import {type Finding, stepsText} from './finding.ts';
 
 /** The falls of the run's own step. Another metric's may be a counter of its own, so they add nothing. */

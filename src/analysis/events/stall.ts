@@ -3,7 +3,7 @@ import {duration, grouped} from '../../model/figures.ts';
 import {isHeldOut} from '../../model/roles.ts';
 import {placeOf, type Run} from '../../model/run.ts';
 import {firstFrom, lastUpTo} from '../../model/series.ts';
-import {pointTiming, saveTiming, type Timing} from '../timing.ts';
+import {pointTiming, saveTiming, type Timing} from '../pace.ts';
 import {type Finding, PIECE, type Work} from './finding.ts';
 import {scheduled} from './robust.ts';
 
