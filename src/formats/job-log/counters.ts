@@ -27,7 +27,7 @@ export type Stamp = {readonly slot: number; readonly zone: 'local' | 'Z' | '+' |
 
 function counter(names: string): RegExp {
   const start = String.raw`(?<![\w/.-]|\b(?:per|max|min|num|(?<!end )of|every|total|warmup|best|last|start|next|data|time) )`;
-  const count = String.raw`['"]? ?[:=]? ?['"[(]? ?#(?: ?(?:/|of|out of) ?#|[kKM])?(?![A-Za-z%]|:#)[\])]?`;
+  const count = String.raw`['"_-]? ?[:=]? ?['"[(]? ?#(?: ?(?:/|of|out of) ?#|[kKM])?(?![A-Za-z%]|:#)[\])]?`;
   return new RegExp(`${start}(?:(?:train|training|trainer|current|cur)[_/])?(?:${names})${count}`, 'i');
 }
 
@@ -46,7 +46,7 @@ const STEPS: readonly (readonly [StepKind, RegExp])[] = [
 
 /** A quick test that passes every shape with an epoch, a step or a bar. */
 export function mayHoldCounter(shape: string): boolean {
-  return /(?:step|it|iter|iteration|itr|update|episode|batch|idx|epoch|ep)s?\W{0,6}#|# ?\/ ?#|#it /i.test(shape);
+  return /(?:step|it|iter|iteration|itr|update|episode|batch|idx|epoch|ep)s?[\W_]{0,6}#|# ?\/ ?#|#it /i.test(shape);
 }
 
 /** Finds the numbers of a shape that say when and where in the training it was printed. */

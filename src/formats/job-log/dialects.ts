@@ -30,7 +30,12 @@ export type Kind =
 /** The first that matches a shape holds. */
 export const DIALECTS: readonly Dialect[] = [
   // Megatron. Its validation metrics get the names that they have in its TensorBoard files.
-  {pattern: /iteration ?# ?\/ ?# \| (?:consumed samples|elapsed time per|learning rate|lm loss)/, kind: 'megatron'},
+  {
+    pattern: /iteration ?# ?\/ ?# \| (?:consumed samples|elapsed time per|learning rate|lm loss)/,
+    kind: 'megatron',
+    // Printed for an interval whose steps were all skipped.
+    isPlaceholder: (name, value) => name === 'lm loss' && value === 0,
+  },
   {
     pattern: /validation\S{0,60} loss at (?:iteration # on test set|the end of training for test data) \|/,
     reword: [
@@ -80,8 +85,8 @@ export const DIALECTS: readonly Dialect[] = [
   {pattern: /^ ?#\/# ━+ #s #\w+\/step - /, kind: 'keras-early'},
   {pattern: /^ ?(?:#\/# (?:\[=+\] )?)?(?:- )?#s(?: -)?(?: #\w+\/\w+(?: -)?){0,2} [\w/]{1,80}: /, kind: 'keras'},
 
-  // OLMo and OLMo-core
-  {pattern: /\[step=#\/(?:#|\?+)[,\]]/, kind: 'block'},
+  // OLMo, OLMo-core and Composer
+  {pattern: /\[(?:step|batch)=#\/(?:#|\?+)[,\]]/, kind: 'block'},
 
   // mmengine and mmcv
   {pattern: /\b(?:Epoch|Iter)\((?:train|val|test)\)/, reword: [[/(Epoch|Iter)\((\w+)\)/, '$2 $1']]},

@@ -3,7 +3,7 @@ import type {Pair} from './pairs.ts';
 
 /** Simulations and builds print steps and named numbers too. Only these names show that a model is being measured. */
 const MEASURE =
-  /loss|(?:^|_)(?:trl|tel|acc\d*|accuracy|ppl|perplexity|nll|elbo|bpb|bpc|cross_?entropy|xent|r?mse|mae|auc|bleu|[wc]er|f1|m_?iou|m_?ap|dice|psnr|top_?[15]|prec_?[15]|rewards?|(?:episodic|episode|ep|avg|mean)_return|(?:train|training|val|valid|validation|test)_err(?:or)?|cost|g(?:rad_?)?norm)(?:_|$)/;
+  /loss|(?:^|_)(?:trl|tel|acc\d*|accuracy|ppl|perplexity|nll|elbo|bpb|bpc|cross_?entropy|xent|r?mse|mae|auc|bleu|[wc]er|f1|m_?iou|m_?ap|dice|psnr|top_?[15]|prec_?[15]|rewards?|(?:episodic|episode|ep|avg|mean)_return|(?:train|training|val|valid|validation|test)_err(?:or)?|cost|score|g(?:rad_?)?norm)(?:_|$)/;
 const MEASURE_ANYWHERE = new RegExp(
   MEASURE.source.replace('(?:^|_)', '').replace('(?:_|$)', '(?![a-z])').replaceAll('_', '.'),
   'i',
@@ -11,8 +11,8 @@ const MEASURE_ANYWHERE = new RegExp(
 /** Settings that are named after a measure, and the losses and costs of other trades. */
 const LOOKALIKE =
   /loss_(?:scal|weight|coef|lambda|factor|type)|^(?:lambda|weight)_loss|lossless|(?:^|_)(?:packet|heat|energy|power|mass|pressure|head|friction|path|stop|profit)_loss|(?:time|total|memory)_cost|cost_time|_(?:steps|freq|interval|threshold|tol)$|^grad_acc|(?:max|clip)_grad/;
-/** A solver has a cost, a particle an acceleration, a sampler an acceptance rate, and a compiler a map. */
-const AMBIGUOUS = /^(?:cost|acc|map|f1)(?:_rate|_ratio)?$/;
+/** A solver has a cost, a particle an acceleration, a sampler an acceptance rate, a compiler a map, and anything a score. */
+const AMBIGUOUS = /^(?:cost|acc|map|f1)(?:_rate|_ratio)?$|(?<!f1_|bleu_|dice_)score/;
 
 /** A quick test that passes every shape with such a name. */
 export function mayHoldEvidence(shape: string): boolean {

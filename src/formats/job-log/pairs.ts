@@ -15,7 +15,7 @@ export const TAKEN = '\0';
 
 /** Characters before a number in which its name is looked for. */
 const NAME_REACH = 120;
-const CONNECTOR = /['"]?(?: ?(:|=>?|->) ?| |(?=[([]$))(?:(?:tensor|[Aa]rray|np\.float\d+)\(\[?|['"[(])?$/;
+const CONNECTOR = /['"]?(?: ?(:|=>?|->) ?| (?:is |was )?|(?=[([]$))(?:(?:tensor|[Aa]rray|np\.float\d+)\(\[?|['"[(])?$/;
 const SEPARATOR = /^.*(?:[|,;{}[\]'"<>*!]| -+ |^-+ |\.\.+|[^\p{L}\p{N}\p{P} +@])/u;
 const LOG_LEVEL = /^.*\b(?:INFO|DEBUG|WARNING|NOTICE)\b/;
 const UNIT =
@@ -47,9 +47,11 @@ export function pairsOf(shape: string): Pair[] {
     const printed = shape[at] === '#' ? nameIn(gap, pairs.length > 0) : undefined;
     if (!printed) continue;
     const after = shape.slice(at + 1, at + 40);
+    // The number of "output 0: loss = 2" is a label.
+    if (after[0] === ':' && /\w $/.test(gap)) continue;
     const name = unique(inPhase(printed, phase), names);
     if (/^\/# \(#%\)/.test(after)) pairs.push({name, slot: slot + 2, unit: '%', scale: 1});
-    else if (!COMPOUND.test(after) && !(gap.endsWith('[') && after[0] !== ']')) {
+    else if (!COMPOUND.test(after) && !(gap.endsWith('[') && !/^\.?\]/.test(after))) {
       // Of an evaluation's "Loss 0.5 (0.6)", the mean in brackets is the result.
       pairs.push(measured(name, phase && /^ ?\( ?#\)/.test(after) ? slot + 1 : slot, after));
     }

@@ -31,13 +31,15 @@ export const ROW_CUES = [
 
 /** Words before the first pair which show that a line is a remark about earlier values. */
 const REMARK =
-  /\b(?:sav(?:ing|ed?)|load(?:ing|ed)|resum\w+|restor\w+|best|improved?|early stop\w*|checkpoint|skipping|overflow|warn(?:ing)?|error|reducing|expected)\b(?![/.]\w|['"]?(?: \w+)? ?[:=] ?#[,|])/i;
+  /\b(?:sav(?:ing|ed?)|load(?:ing|ed)|resum\w+|restor\w+|best|improved?|early stop\w*|checkpoint|skipping|overflow|reducing|expected)\b(?![/.]\w|['"]?(?: \w+)? ?[:=] ?#[,|])/i;
 const SETTINGS_OR_CODE =
   /Namespace\(|Arguments\(| --[a-z]|\b(?:print\w{0,9}\(|assert |def |echo )|#[defg%]\}|(?<!\/)\b(?:n|num|max)_(?:epochs|steps|iters)['"]? ?[:=]/;
 const SETTING = /(?:epoch|steps?|iters?|iterations?|batch)['"]? ?[:=] ?#,? ?$/;
 /** A logger's "train.py:123", "[trainer:123]" or "main:fit:123 -", and all before its level. */
 const SOURCE_LINE =
   /(?<=\w\.\w{1,40}: ?|\w:\w{1,40}:)#(?=[\]),: ])|(?<=[a-z]:|\.py )#(?=[\])])|#(?=.{0,80}\b(?:INFO|DEBUG)\b)/g;
+/** Beside an epoch, the bare name of a data split stands for its loss. */
+const SPLIT = /^(?:train|val|valid|test)$/i;
 const BLOCK_LINE = /[:=] ?#\S{0,8} ?$/;
 const PLAIN_BAR_TITLE = /(?:^|[\])#]:?|Train\w*:) ?$/;
 const LONGEST_HEADING = 200;
@@ -66,7 +68,11 @@ export function planOf(printed: string): Plan | undefined {
     dialect,
     pairs,
     evidence: measures[0],
-    isSure: isBlock || dialect?.kind === 'megatron' || measures.some(pair => epoch || dialect || isSureEvidence(pair)),
+    isSure:
+      isBlock ||
+      dialect?.kind === 'megatron' ||
+      measures.some(pair => epoch || dialect || isSureEvidence(pair) || /episode/i.test(shape)) ||
+      (epoch !== undefined && ((step !== undefined && pairs.length > 1) || pairs.some(({name}) => SPLIT.test(name)))),
     evaluation: counter && phaseAfter(shape.slice(0, counter.at)),
     isHeldOut: measures.length > 0 && measures.every(pair => isHeldOut(pair.name)),
     isPlainBar: bar !== undefined && PLAIN_BAR_TITLE.test(shape.slice(0, bar.at)),

@@ -74,10 +74,11 @@ export class Position {
     if (known !== this.#sink.notes.target) this.#sink.note({target: known});
   }
 
-  #readEpoch({epoch}: Plan, numbers: Float64Array): number {
+  #readEpoch({epoch, isHeldOut}: Plan, numbers: Float64Array): number {
     if (!epoch) return this.#headingEpoch;
     if (epoch.total !== undefined) this.#epochs = numbers[epoch.total];
-    if (this.#firstEpoch !== 0) this.#firstEpoch = numbers[epoch.slot] === 0 && this.axis === 'unknown' ? 0 : 1;
+    if (this.#firstEpoch !== 0)
+      this.#firstEpoch = numbers[epoch.slot] === 0 && this.axis === 'unknown' && !isHeldOut ? 0 : 1;
     return numbers[epoch.slot];
   }
 

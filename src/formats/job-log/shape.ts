@@ -1,10 +1,12 @@
 import {textOf} from '../lines.ts';
 import {isBreak} from './cues.ts';
+import {isDigit, NumberReader} from './number.ts';
 
-const [ESCAPE, SPACE, HASH, PLUS, COMMA, MINUS, DOT, SLASH, ZERO, COLON] = [27, 32, 35, 43, 44, 45, 46, 47, 48, 58];
+const [ESCAPE, SPACE, HASH, PLUS, MINUS, DOT, SLASH] = [27, 32, 35, 43, 45, 46, 47];
+/** The second of its two bytes. */
+const NO_BREAK_SPACE = 0xa0;
+const GLUED_COUNTER = /^(?:epoch|step|iter)[-_]?\d+(?![\w.]|\/\D)/i;
 const FNV_PRIME = 0x01000193;
-const POWERS = Array.from({length: 23}, (_, power) => Number(`1e${power}`));
-const NON_FINITE = /^(?:nan|inf(?:inity)?)(?=ms\b|[^\w:=/]|$)/i;
 
 const KIND = {mark: 0, letter: 1, digit: 2, space: 3, sign: 4, escape: 5, break: 6};
 const KINDS = Uint8Array.from({length: 256}, (_, byte) => {
@@ -15,10 +17,6 @@ const KINDS = Uint8Array.from({length: 256}, (_, byte) => {
   if (isDigit(byte)) return KIND.digit;
   return /[A-Za-z_@]/.test(String.fromCharCode(byte)) ? KIND.letter : KIND.mark;
 });
-
-function isDigit(byte: number): boolean {
-  return byte >= ZERO && byte < COLON;
-}
 
 /**
  * Splits a line into its numbers and its shape: the rest, with `#` for each number, one space for each run of them and
@@ -31,7 +29,7 @@ export class ShapeScanner {
   hash = 0;
   #shape = new Uint8Array(1024);
   #length = 0;
-  #value = 0;
+  readonly #reader = new NumberReader();
 
   get shape(): string {
     return textOf(this.#shape.subarray(0, this.#length));
@@ -52,23 +50,27 @@ export class ShapeScanner {
   /** Scans the line that begins at `start`, and returns where it ends. */
   scan(bytes: Buffer, start: number, end: number): number {
     const shape = this.#shape;
+    const reader = this.#reader;
     const {numbers} = this;
     let length = 0;
     let count = 0;
     let hash = 0;
     let last = SPACE;
     let inName = false;
+    let nameStart = start;
     let at = start;
     while (at < end) {
       let byte = bytes[at];
-      const kind = KINDS[byte];
+      let kind = KINDS[byte];
       let next = at + 1;
+      if (byte === 0xc2 && bytes[next] === NO_BREAK_SPACE) [kind, next] = [KIND.space, at + 2];
       if (kind === KIND.letter) {
         // Letters glued to a number are its unit, or the T of a timestamp.
         if (!inName && last !== HASH && KINDS[last] !== KIND.letter) {
-          const after = this.#nonFinite(bytes, at, at);
+          const after = reader.nonFinite(bytes, at, at);
           if (after > at) [byte, next] = [HASH, after];
           else inName = true;
+          nameStart = at;
         }
       } else if (kind === KIND.space) {
         inName = false;
@@ -78,15 +80,16 @@ export class ShapeScanner {
           continue;
         }
       } else if (kind === KIND.digit) {
+        if (inName && !isDigit(last) && isGluedCounter(bytes, nameStart, at)) inName = false;
         if (!inName) {
-          next = this.#number(bytes, at);
+          next = reader.finite(bytes, at);
           byte = HASH;
         }
       } else if (kind === KIND.mark) {
         inName &&= byte === SLASH;
       } else if (kind === KIND.sign) {
         if (!inName && last !== HASH && last !== byte) {
-          const after = isDigit(bytes[next]) ? this.#number(bytes, at) : this.#nonFinite(bytes, at, next);
+          const after = isDigit(bytes[next]) ? reader.finite(bytes, at) : reader.nonFinite(bytes, at, next);
           if (after > at) [byte, next] = [HASH, after];
         }
       } else if (kind === KIND.escape) {
@@ -97,7 +100,7 @@ export class ShapeScanner {
         this.#makeRoom(length, count);
         return this.scan(bytes, start, end);
       }
-      if (byte === HASH) numbers[count++] = this.#value;
+      if (byte === HASH) numbers[count++] = reader.value;
       shape[length++] = last = byte;
       hash = Math.imul(hash ^ byte, FNV_PRIME);
       at = next;
@@ -111,70 +114,13 @@ export class ShapeScanner {
     if (length === this.#shape.length) this.#shape = new Uint8Array(length * 4);
     if (count === this.numbers.length) this.numbers = new Float64Array(count * 4);
   }
-
-  /** Reads `nan` or `inf` at `word`, with any sign at `start`. Returns its end, or `start` if it is a plain word. */
-  #nonFinite(bytes: Buffer, start: number, word: number): number {
-    const letters = (bytes[word] << 16) | (bytes[word + 1] << 8) | bytes[word + 2] | 0x202020;
-    const isNan = letters === 0x6e616e;
-    if ((!isNan && letters !== 0x696e66) || (bytes[word + 3] | 0x20) === 0x6f) return start;
-    const before = bytes.toString('latin1', Math.max(0, start - 4), start);
-    const match = before.endsWith(' of ') ? null : NON_FINITE.exec(bytes.toString('latin1', word, word + 9));
-    if (!match) return start;
-    this.#value = isNan ? NaN : bytes[start] === MINUS ? -Infinity : Infinity;
-    return word + match[0].length;
-  }
-
-  /** Reads the number at `start` and returns its end. */
-  #number(bytes: Buffer, start: number): number {
-    const first = bytes[start] === MINUS || bytes[start] === PLUS ? start + 1 : start;
-    let at = first;
-    let digits = 0;
-    let power = 0;
-    while (isDigit(bytes[at])) digits = digits * 10 + bytes[at++] - ZERO;
-    const isSeconds =
-      bytes[at] === COMMA &&
-      bytes[start - 1] === COLON &&
-      bytes[start - 4] === COLON &&
-      at - start === 2 &&
-      isDigit(bytes[start - 2]);
-    if (!isSeconds && at - first <= 3 && bytes[first] !== ZERO) {
-      for (; isThousands(bytes, at); at += 4) {
-        digits = digits * 1000 + bytes[at + 1] * 100 + bytes[at + 2] * 10 + bytes[at + 3] - ZERO * 111;
-      }
-    }
-    if ((bytes[at] === DOT || isSeconds) && (isDigit(bytes[at + 1]) || isExponent(bytes, at + 1))) {
-      for (at++; isDigit(bytes[at]); power--) digits = digits * 10 + bytes[at++] - ZERO;
-    }
-    if (isExponent(bytes, at)) {
-      const sign = bytes[++at] === MINUS ? -1 : 1;
-      let exponent = 0;
-      if (!isDigit(bytes[at])) at++;
-      while (isDigit(bytes[at])) exponent = exponent * 10 + bytes[at++] - ZERO;
-      power += sign * exponent;
-    }
-    // Both factors are exact within these bounds, so the result is correctly rounded.
-    let value: number;
-    if (digits < 9e15 && power >= -22 && power <= 22)
-      value = power < 0 ? digits / POWERS[-power] : digits * POWERS[power];
-    else value = Number(bytes.toString('latin1', first, at).replaceAll(',', ''));
-    this.#value = bytes[start] === MINUS ? -value : value;
-    return at;
-  }
 }
 
-function isThousands(bytes: Buffer, at: number): boolean {
-  return (
-    bytes[at] === COMMA &&
-    isDigit(bytes[at + 1]) &&
-    isDigit(bytes[at + 2]) &&
-    isDigit(bytes[at + 3]) &&
-    !isDigit(bytes[at + 4])
-  );
-}
-
-function isExponent(bytes: Buffer, at: number): boolean {
-  if ((bytes[at] | 0x20) !== 0x65) return false;
-  return isDigit(bytes[at + 1]) || ((bytes[at + 1] === MINUS || bytes[at + 1] === PLUS) && isDigit(bytes[at + 2]));
+/** Whether the name from `start`, whose first digit is at `digit`, is a counter such as `epoch3`. */
+function isGluedCounter(bytes: Buffer, start: number, digit: number): boolean {
+  const second = bytes[start + 1] | 0x20;
+  if (digit - start < 4 || digit - start > 6 || (second !== 0x70 && second !== 0x74)) return false;
+  return GLUED_COUNTER.test(bytes.toString('latin1', start, digit + 12));
 }
 
 function afterEscape(bytes: Buffer, start: number, end: number): number {

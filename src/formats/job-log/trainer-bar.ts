@@ -13,6 +13,8 @@ export class TrainerBar {
   /** Set when what follows the last dict may yet correct its step. */
   isInDoubt = false;
   #count = NaN;
+  /** Of the last bar of any length. */
+  #lastCount = NaN;
   #lastTotal = NaN;
   /** Set when the bar leaves out steps, so that the one before a dict may be behind. */
   #skips = false;
@@ -34,6 +36,7 @@ export class TrainerBar {
 
   /** Returns whether it is the training bar. */
   draw(count: number, total: number): boolean {
+    this.#lastCount = count;
     this.#lastTotal = total;
     if (this.#isDropped || (total !== this.total && !Number.isNaN(this.total))) return false;
     if (this.#isWiped && this.#isBuffered !== false && count > 0) this.#printedAt.push(count);
@@ -66,7 +69,7 @@ export class TrainerBar {
   stepOfDict(isTraining: boolean): number {
     const waiting = this.#printedAt.length - this.#taken;
     this.#isBuffered ??= waiting >= (this.#isWiped ? BUFFERED_LINES : 1);
-    if (isTraining && Number.isNaN(this.total) && !this.#isDropped) this.total = this.#lastTotal;
+    if (isTraining && !this.#isDropped && this.#lastTotal > 0 && this.#lastTotal !== this.total) this.#adoptLastBar();
     const isShown = this.#isFresh && this.total > 0 && !this.#isBuffered;
     if (this.#isBuffered && waiting > 0) this.step = this.#printedAt[this.#taken++];
     else if (isShown) this.step = this.#count;
@@ -78,5 +81,13 @@ export class TrainerBar {
       this.#isFresh = false;
     }
     return this.step;
+  }
+
+  /** The bar right before a training dict is a new training's, unless the one known is still advancing. */
+  #adoptLastBar(): void {
+    if (this.#isBuffered || (this.#isFresh && this.total > 0 && this.#count < this.total)) return;
+    this.total = this.#lastTotal;
+    this.#count = this.#lastCount;
+    this.#isFresh = true;
   }
 }

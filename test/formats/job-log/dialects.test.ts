@@ -84,6 +84,12 @@ describe('Hugging Face', () => {
     expect(readLog(bar(41, 900) + bar(48, 900) + WIPE + dict(2), bar(50, 900)).curves.loss).toBe('50:2');
   });
 
+  test('follows the bar of a second training in the file', () => {
+    const first = [bar(89, 90) + bar(90, 90) + WIPE + dict(2), bar(90, 90)];
+    const {curves, notes} = readLog(...first, bar(4, 50) + bar(5, 50) + WIPE + dict(3));
+    expect([curves.loss, notes.target]).toEqual(['90:2 5:3', 50]);
+  });
+
   test('places dicts that a buffer has held back', () => {
     const bars = [10, 20].map(step => bar(step, 90) + WIPE + bar(step, 90)).join('');
     expect(readLog(bars + bar(27, 90) + dict(2), dict(1)).curves.loss).toBe('10:2 20:1');

@@ -21,6 +21,9 @@ describe('a step with named values', () => {
     '{"step": 7, "loss": 0.5, "mode": "fast", "lr": 0.0003}',
     "{'loss': tensor(0.5), 'lr': np.float64(0.0003), 'global_step': 7}",
     'step 7 loss: 0.5 mfu: N/A lr: 0.0003',
+    'step7 loss:0.5 lr:0.0003',
+    'step\u00a0 7\u00a0 loss\u00a0 0.5, lr is 0.0003',
+    'WARNING:root:step 7, output #0: loss = 0.5, lr = 0.0003',
   ])('%j', line => {
     expect(readLog(line).curves).toEqual({loss: '7:0.5', lr: '7:0.0003'});
   });
@@ -134,6 +137,10 @@ describe('epochs', () => {
   test('that are named only as they end make no resume', () => {
     const epoch = ['step 10 loss 4', 'step 20 loss 3'];
     expect(readLog(...epoch, 'epoch 1 val_loss 5', ...epoch).series.loss.step).toEqual([10, 20, 30, 40]);
+  });
+
+  test('count from 1 though the untrained model is evaluated as epoch 0', () => {
+    expect(readLog('Epoch 0 val_loss 3', 'Epoch 1 [10/20] loss 2').curves.loss).toBe('10:2');
   });
 
   test('are not taken from a setting', () => {
