@@ -23,12 +23,15 @@ export function findClimb(value: Float64Array, least: number): Climb | undefined
   if (!(from > 0 && to >= LEAST_RATIO * from) || !undoesLearning(levelOf(value, 0, Math.min(width, 3)), from, to)) {
     return undefined;
   }
-  const noise = noiseOf(value, 0, Math.min(count - least, Math.max(8, (lowest + 1) * width)), RATIO);
-  const bar = from * Math.exp(Math.min(rise / 2, Math.max(2 * noise, Math.min(rise / 4, 0.15))));
+  const noise = noiseOf(value, 0, count, RATIO);
+  const calm = Math.min(noise, noiseOf(value, 0, (lowest + 1) * width, RATIO));
+  const bar = from * Math.exp(Math.min(rise / 2, Math.max(2 * calm, Math.min(rise / 4, 0.15))));
   const lastLow = levels.findLastIndex(level => level <= bar);
   const start = crossing(value, lastLow * width, Math.min(count, (lastLow + 2) * width), bar);
   const stayed = levelOf(value, start, count) > bar && count - start >= least;
-  const beyondNoise = rise > (count - start >= 50 ? 2.5 : 4) * noise;
+  // The lowest of many levels lies below the curve, so the rise must also show against the stretch before it.
+  const clearRise = RATIO(to, Math.max(from, levelOf(value, start - Math.max(5, start >> 2), start)));
+  const beyondNoise = clearRise > Math.max(0.3, (count - start >= 50 ? 2.5 : count >= 20 ? 3.5 : 4.5) * noise);
   if (!stayed || !beyondNoise || wanders(levels.slice(0, lastLow + 1), rise)) return undefined;
   return isRecovering(value.subarray(start), from, to) ? undefined : {start, from, to};
 }

@@ -54,7 +54,7 @@ function zeroLoss(run: Run, {step, value}: Curve): Collapse | undefined {
   if (witness && (witness === gradient || !gradient?.value.at(-1))) {
     return {step: step[start], text: `${since} while ${witness.name} is NaN; the trainer hides a NaN loss this way`};
   }
-  const sudden = value[start - 1] > 0.05 && levelOf(value, start - 10, start) > 0.05;
+  const sudden = levelOf(value, start - 10, start) > 0.05 && value.indexOf(0) === start;
   if (gradient || !sudden || value.length - start < LASTING_POINTS || chasesMovingTarget(run)) return undefined;
   return {step: step[start], text: `${since}, which is how some trainers hide a NaN loss`};
 }

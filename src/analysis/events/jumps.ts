@@ -1,3 +1,4 @@
+import {median} from 'd3-array';
 import type {Work} from './finding.ts';
 import {DIFFERENCE, levelOf, noiseOf, RATIO} from './robust.ts';
 
@@ -22,7 +23,10 @@ const LEAST_RISE = 0.1;
 /** Deviations needed of a rise by half or more, of a smaller one, and of a curve that touches 0 and so has no ratio. */
 const SCORE = {large: 3.8, small: 8, signed: 15};
 
-/** What is known of the noise around some points. It is measured only once a point calls for it. */
+/** After this many jumps the usual one is taken for noise, so that a curve made of them costs no more than another. */
+const MOST = 2000;
+
+/** The noise around some points. It is measured only once a point calls for it. */
 type Noise = {readonly positive: boolean; readonly deviation: number};
 
 /** A cheap running average picks out points that may be high; medians then judge them. */
@@ -30,25 +34,24 @@ export function* findJumps(value: Float64Array): Work<Jump[]> {
   const jumps: Jump[] = [];
   const length = Math.max(1000, Math.min(20_000, value.length >> 6));
   const scan = new Scan(value);
+  let habit = 0;
   for (let start = 0; start < value.length; start += length) {
     const end = Math.min(value.length, start + length);
-    let noise: Noise | undefined;
-    while (scan.toNextHigh(end, noise)) {
-      if (!noise) {
-        noise = noiseAround(value, Math.max(0, end - length), end);
-        continue;
-      }
+    if (start > 0) yield;
+    if (!scan.toNextHigh(end)) continue;
+    const noise = noiseAround(value, Math.max(0, end - length), end, habit);
+    for (let judged = 1; scan.toNextHigh(end, noise); judged++) {
       const jump = judge(value, scan.at, noise);
       if (!jump) {
         scan.accept();
       } else if (jump.end - jump.start > longestIn(value)) {
         scan.restartAt(scan.at + BEFORE);
       } else {
-        jumps.push(jump);
         scan.restartAt(jump.end, jump.level);
+        if (jumps.push(jump) % MOST === 0) habit = median(jumps.slice(-MOST), one => RATIO(one.height, one.level)) ?? 0;
       }
+      if (judged % 64 === 0) yield;
     }
-    if (end < value.length) yield;
   }
   return jumps;
 }
@@ -64,9 +67,12 @@ class Scan {
   }
 
   /** Moves to the next point before `end` that is well above the running average, if there is one. */
-  toNextHigh(end: number, noise: Noise | undefined): boolean {
+  toNextHigh(end: number, noise?: Noise): boolean {
     const value = this.#value;
-    const share = Math.max(0.8 * LEAST_RISE, noise?.positive ? Math.expm1(2.5 * noise.deviation) : 0);
+    const share = Math.max(
+      0.8 * LEAST_RISE,
+      noise?.positive ? Math.expm1(0.7 * leastScore(value) * noise.deviation) : 0,
+    );
     const margin = noise && !noise.positive ? (SCORE.signed / 2) * noise.deviation : 0;
     let average = this.#average;
     let at = this.at;
@@ -97,18 +103,25 @@ function longestIn(value: Float64Array): number {
   return Math.min(LONGEST, Math.max(3, value.length / 3));
 }
 
-function noiseAround(value: Float64Array, start: number, end: number): Noise {
+/** The more points there are, the further their noise reaches by chance. */
+function leastScore(value: Float64Array): number {
+  return SCORE.large + Math.max(0, 1.5 * Math.log10(value.length / 5000));
+}
+
+function noiseAround(value: Float64Array, start: number, end: number, habit: number): Noise {
   let others = 0;
   for (let at = start; at < end; at++) if (value[at] <= 0) others++;
   const positive = others <= (end - start) / 50;
-  return {positive, deviation: noiseOf(value, start, end, positive ? RATIO : DIFFERENCE)};
+  const deviation = noiseOf(value, start, end, positive ? RATIO : DIFFERENCE);
+  return {positive, deviation: positive ? Math.max(deviation, habit / 3) : deviation};
 }
 
 function judge(value: Float64Array, start: number, {positive, deviation}: Noise): Jump | undefined {
   const scale = positive ? RATIO : DIFFERENCE;
   const level = levelOf(value, start - BEFORE, start);
   if (!(value[start] - level > LEAST_RISE * Math.abs(level)) || (positive && level <= 0)) return undefined;
-  if (scale(value[start], level) < SCORE.large * deviation) return undefined;
+  const least = leastScore(value);
+  if (scale(value[start], level) < least * deviation) return undefined;
   // Noise may be greater just here than around, as it is early in a run.
   const nearby = 0.75 * noiseOf(value, Math.max(0, start - 2 * BEFORE), start, scale);
   const noise = Math.max(deviation, nearby, positive ? 0.002 : 0);
@@ -121,7 +134,7 @@ function judge(value: Float64Array, start: number, {positive, deviation}: Noise)
   }
   const height = value[peak];
   const score = scale(height, level) / noise;
-  const needed = !positive ? SCORE.signed : height >= 1.5 * level ? SCORE.large : SCORE.small;
+  const needed = !positive ? SCORE.signed : Math.max(least, height >= 1.5 * level ? 0 : SCORE.small);
   if (!(score >= needed && score < Infinity) || isRounding(level, height)) return undefined;
   return {start, peak, end, level, height, score};
 }

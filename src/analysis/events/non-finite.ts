@@ -2,12 +2,12 @@ import {group, sum} from 'd3-array';
 import {counted, figure, grouped} from '../../model/figures.ts';
 import {findRole} from '../../model/roles.ts';
 import type {Run} from '../../model/run.ts';
-import type {Range} from '../../model/series.ts';
+import {type Range, within} from '../../model/series.ts';
 import {progressOf} from '../progress.ts';
-import type {Curve} from './curve.ts';
+import {type Curve, curveFor} from './curve.ts';
 import {type Finding, PIECE, stepsText, type Work} from './finding.ts';
 import {scheduled} from './robust.ts';
-import {findStretches, type Stretch} from './stretches.ts';
+import {findStretches, isShortAndFinite, type Stretch} from './stretches.ts';
 
 /** A stretch of one metric in steps. It is `lasting` when no finite point follows. */
 type Gap = Range & {readonly name: string; readonly value: number; readonly points: number; readonly lasting: boolean};
@@ -40,14 +40,14 @@ function* gapsByMetric(run: Run): Work<Map<string, Gap[]>> {
   const gaps = new Map<string, Gap[]>();
   let points = 0;
   for (const [name, {step, value}] of run.metrics) {
-    const stretches = yield* findStretches(value);
+    const stretches = isShortAndFinite(value) ? [] : yield* findStretches(value);
     const real = stretches.length > 0 ? withoutPlaceholders(run, {name, step, value}, stretches) : [];
     if (real.length > 0)
       gaps.set(
         name,
         real.map(stretch => gapOf({name, step, value}, stretch)),
       );
-    points += value.length + 100 * stretches.length;
+    points += value.length + (stretches.length > 0 ? 5000 : 100) + 100 * stretches.length;
     if (points < 4 * PIECE) continue;
     points = 0;
     yield;
@@ -89,7 +89,7 @@ function withoutPlaceholders(run: Run, {name, step, value}: Curve, stretches: St
 }
 
 function lossIsZero(run: Run): boolean {
-  return run.metrics.get(findRole(run.metrics, 'loss') ?? '')?.value.at(-1) === 0;
+  return curveFor(run, 'loss')?.value.at(-1) === 0;
 }
 
 function overlap(a: Range, b: Range): boolean {
@@ -134,9 +134,9 @@ function lostLossFindings(run: Run, gradient: readonly Gap[]): Finding[] {
 
 /** Mixed precision finds its loss scale by overflowing now and then, and skips those steps. */
 function gradientFindings(run: Run, gaps: readonly Gap[]): Finding[] {
-  if (gaps.length === 0) return [];
-  const {name} = gaps[0];
-  const {step} = run.metrics.get(name) as Pick<Curve, 'step'>;
+  const gradient = curveFor(run, 'grad_norm');
+  if (!gradient) return [];
+  const {name, step} = gradient;
   const isOverflow = ({from, points, lasting}: Gap): boolean =>
     points < (from === step[0] && !lasting ? 25 : lasting ? LASTING_POINTS : 10);
   const long = gaps.filter(gap => !isOverflow(gap)).slice(-MOST_LISTED);
@@ -144,10 +144,8 @@ function gradientFindings(run: Run, gaps: readonly Gap[]): Finding[] {
   const overflows = gaps.filter(isOverflow);
   if (overflows.length === 0) return findings;
   const points = sum(overflows, gap => gap.points);
-  const places = overflows
-    .slice(0, 5)
-    .map(({from, to}) => (from === to ? grouped(from) : `${grouped(from)}-${grouped(to)}`));
-  const where = `${counted(points, 'step')} (${places.join(', ')}${overflows.length > 5 ? ', ...' : ''})`;
+  const places = overflows.slice(0, 6).flatMap(gap => [...within(gradient, gap).step]);
+  const where = `${counted(points, 'step')} (${places.slice(0, 6).map(grouped).join(', ')}${points > 6 ? ', ...' : ''})`;
   const often = points > 25 && points > step.length / 20;
   const verdict = often
     ? ', which is too often for loss scaling'

@@ -8,6 +8,7 @@ import {levelOf, noiseOf, RATIO} from './robust.ts';
 const LEAST_RISE = 0.05;
 /** How much the training loss must have fallen meanwhile; if it rose too, the trouble is another. */
 const LEAST_FALL = 0.02;
+const FEW = 12;
 
 /** The evaluation loss turning up while the training loss goes on down, before step `until`. */
 export function findOverfit(run: Run, until: number): Finding | undefined {
@@ -24,9 +25,11 @@ export function findOverfit(run: Run, until: number): Finding | undefined {
   const floor = levelOf(value, best - reach, best + reach + 1);
   const last = value[value.length - 1];
   const now = Math.min(last, levelOf(value, value.length - Math.max(Math.min(3, after), 2 * reach), value.length));
-  const noise = noiseOf(value, value.length >= 12 ? value.length >> 2 : best, value.length, RATIO);
+  const noise = noiseOf(value, value.length >= FEW ? value.length >> 2 : best, value.length, RATIO);
   const needed = Math.max(Math.log1p(LEAST_RISE), (reach >= 4 ? 2 : 4) * noise);
-  if (!(RATIO(now, floor) >= needed)) return undefined;
+  // A few points do not tell their noise, so they must rise steadily or far.
+  const steady = (): boolean => value.every((one, at) => at <= best || one > value[at - 1]);
+  if (!(RATIO(now, floor) >= needed) || (value.length < FEW && now < 1.25 * floor && !steady())) return undefined;
 
   const [from, to] = [held.step[best], held.step[value.length - 1]];
   if (!keptFalling(loss, from, to)) return undefined;

@@ -52,6 +52,7 @@ function quantile(count: number, share: number): number {
  * `slack` is how far a logged step may be from the scheduled one.
  */
 export function scheduled(steps: readonly number[], slack = 0): Set<number> {
+  if (steps.length < 4) return new Set();
   const gaps = pairs(steps, (before, after) => after - before);
   const period = gaps.toSorted((a, b) => a - b)[gaps.length >> 1];
   const fits = (gap: number): boolean => Math.abs(gap - period) <= Math.min(slack, period / 8);

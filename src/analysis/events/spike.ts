@@ -9,7 +9,8 @@ import {levelOf, scheduled} from './robust.ts';
 
 /** Deviations of the noise from which a jump is beyond doubt, however many others there are. */
 const UNMISTAKABLE = 15;
-/** With more jumps than this, jumping is the curve's habit, and only those that stand out from the others count. */
+/** Deviations under which a jump of one point is no more than a hard batch. */
+const MILD = 8;
 const CROWD = 12;
 const MOST_LISTED = 50;
 
@@ -17,30 +18,38 @@ const MOST_LISTED = 50;
 export function* findSpikes(run: Run, until: number): Work<Finding[]> {
   const loss = curveFor(run, 'loss');
   if (!loss) return [];
-  let jumps = yield* findJumps(loss.value.subarray(0, firstFrom(loss.step, until)));
-  if (jumps.some(({score}) => score < UNMISTAKABLE) && chasesMovingTarget(run)) {
-    jumps = jumps.filter(({score}) => score >= UNMISTAKABLE);
-  }
-  return standingOut(offSchedule(jumps, loss)).map(jump => describe(run, loss, jump));
+  const value = loss.value.subarray(0, firstFrom(loss.step, until));
+  const found = yield* findJumps(value);
+  if (found.length === 0) return [];
+  // A jump that lasts until a divergence is the start of it.
+  const own = found.filter(({end}) => end < value.length || until === Infinity);
+  const clear = own.filter(({score}) => score >= UNMISTAKABLE || !chasesMovingTarget(run));
+  return standingOut(unexpected(clear, run, loss), value.length).map(jump => describe(run, loss, jump));
 }
 
-/** Leaves out what comes back like clockwork, as at the start of each epoch or cycle of the learning rate. */
-function offSchedule(jumps: readonly Jump[], {step}: Curve): readonly Jump[] {
-  if (jumps.length < 4) return jumps;
+/** Leaves out the modest rises that come like clockwork, as with each epoch, or with a restart of the learning rate. */
+function unexpected(jumps: readonly Jump[], run: Run, {step}: Curve): readonly Jump[] {
   const starts = jumps.map(({start}) => step[start]);
   const regular = scheduled(starts, (step[step.length - 1] - step[0]) / (step.length - 1));
   const usual = median(jumps, ({start, score}) => (regular.has(step[start]) ? score : undefined)) ?? 0;
-  // A rise to several times the level is harmful even if it is punctual.
-  return jumps.filter(
-    ({start, score, height, level}) => !regular.has(step[start]) || score > 3 * usual || height > 3 * Math.abs(level),
-  );
+  const rate = curveFor(run, 'lr');
+  const rateAt = (at: number): number => rate?.value[lastUpTo(rate.step, step[at])] ?? NaN;
+  return jumps.filter(({start, peak, score, height, level}) => {
+    const expected = (regular.has(step[start]) && score <= 3 * usual) || rateAt(peak) > 3 * rateAt(start - 3);
+    return !expected || height > 3 * Math.abs(level);
+  });
 }
 
-function standingOut(jumps: readonly Jump[]): readonly Jump[] {
-  if (jumps.length <= CROWD) return jumps;
+/** Where jumping is the curve's habit, only the jumps that are twice as far out as the others count. */
+function standingOut(jumps: readonly Jump[], points: number): readonly Jump[] {
+  const {length} = jumps;
+  if (length < 5) return jumps;
   const ranked = jumps.toSorted((a, b) => b.score - a.score);
-  const habit = ranked[ranked.length >> 1].score < UNMISTAKABLE;
-  const bar = habit ? 2 * ranked[CROWD].score : UNMISTAKABLE;
+  const many = length > CROWD;
+  const blips = jumps.filter(({start, end}) => end - start === 1).length;
+  const frequent = blips > Math.min(points / 100, 1000);
+  const habit = ranked[length >> 1].score < UNMISTAKABLE ? many || frequent : many && frequent;
+  const bar = habit ? 2 * ranked[many ? CROWD : length >> 1].score : many ? UNMISTAKABLE : 0;
   return ranked.filter(({score}) => score >= bar).slice(0, MOST_LISTED);
 }
 
@@ -54,7 +63,8 @@ function describe(run: Run, {name, step}: Curve, jump: Jump): Finding {
         ? 'came straight back'
         : `took ${counted(step[end] - step[start], 'step')} to come back`;
   const gradient = gradientText(run, step[start - 1], step[peak]);
-  const mild = score < UNMISTAKABLE && end - start === 1 && end < step.length && height < 2 * level && !gradient;
+  const mild =
+    score < (height < 1.5 * level ? UNMISTAKABLE : MILD) && end - start === 1 && end < step.length && !gradient;
   return {
     kind: 'spike',
     step: step[start],

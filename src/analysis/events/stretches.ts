@@ -6,25 +6,26 @@ export type Stretch = {readonly start: number; end: number};
 /** Past this many stretches a metric's gaps are a habit, and only the one at its end is still looked for. */
 const MOST = 1000;
 
+/** Whether a metric is short and wholly finite, as nearly all are: they need none of the work below. */
+export function isShortAndFinite(value: Float64Array): boolean {
+  return value.length <= PIECE && nextBad(value, 0, value.length) === value.length;
+}
+
 export function* findStretches(value: Float64Array): Work<Stretch[]> {
   const stretches: Stretch[] = [];
-  for (let start = 0; start < value.length && stretches.length < MOST; start += PIECE) {
+  for (let start = 0; start < value.length; start += PIECE) {
+    if (start > 0) yield;
     collect(value, start, Math.min(value.length, start + PIECE), stretches);
-    if (start + PIECE < value.length) yield;
-  }
-  const tail = tailFrom(value, isBad);
-  if (tail < value.length && stretches.at(-1)?.end !== value.length) {
-    if (stretches.at(-1)?.start === tail) stretches.pop();
-    stretches.push({start: tail, end: value.length});
   }
   return stretches;
 }
 
 function collect(value: Float64Array, start: number, end: number, stretches: Stretch[]): void {
-  for (let at = nextBad(value, start, end); at < end; at = nextBad(value, at + 1, end)) {
-    const last = stretches.at(-1);
-    if (last?.end === at) last.end++;
-    else stretches.push({start: at, end: at + 1});
+  for (let from = nextBad(value, start, end), to = from; from < end; from = to = nextBad(value, to, end)) {
+    while (to < end && isBad(value[to])) to++;
+    const last = stretches[stretches.length - 1];
+    if (last?.end === from) last.end = to;
+    else if (stretches.length < MOST || to === end) stretches.push({start: from, end: to});
   }
 }
 
