@@ -4,9 +4,9 @@ import type {Mention} from '../model/batch.ts';
 import type {OutputLine, OutputPlace, Problem, Run} from '../model/run.ts';
 import {Crew, type Hand} from './crew.ts';
 import type {Report} from './messages.ts';
-import {ascending} from './order.ts';
-import {haveSameItems} from './runs/allot.ts';
-import {Assembler} from './runs/assembler.ts';
+import {ascending, haveSameItems} from './order.ts';
+
+import {Assembler, type Stage} from './runs/assembler.ts';
 import {placeOfFolder} from './runs/place.ts';
 import {citedIn} from './runs/source.ts';
 import {SlicedTask} from './sliced-task.ts';
@@ -32,7 +32,7 @@ export type CatalogOptions = {
 };
 
 /** Milliseconds: between publications, and until a read counts as stuck. */
-const PUBLISH_EVERY = 200;
+const PUBLISH_EVERY = {loading: 200, following: 400};
 const PATIENCE = 3000;
 const MOST_RESTARTS = 3;
 const MENTIONS_AT_ONCE = 5000;
@@ -185,7 +185,8 @@ export class Catalog {
   #schedule(): void {
     const isRead = this.#stage === 'reading' && this.#filesDone === this.#filesFound;
     const isFirst = this.#options.follow && this.#stage !== 'loaded' && this.#snapshot.runs.length === 0;
-    this.#publication.request(isRead || isFirst || this.#stage === 'inspected' ? 0 : PUBLISH_EVERY / this.#haste);
+    const pause = PUBLISH_EVERY[this.#stage === 'loaded' ? 'following' : 'loading'] / this.#haste;
+    this.#publication.request(isRead || isFirst || this.#stage === 'inspected' ? 0 : pause);
   }
 
   *#publish(): Generator<void> {
@@ -194,15 +195,16 @@ export class Catalog {
     const isLoaded = stage === 'inspected' || stage === 'loaded';
     const loading = isLoaded ? undefined : {filesDone: this.#filesDone, filesFound: this.#filesFound};
     if (isRead || isLoaded) yield* this.#lookUpMentions();
-    if (isRead) {
+    if (isRead && this.#stage === 'reading') {
       this.#stage = 'inspecting';
       this.#crew?.orderScanner({kind: 'inspect'});
     }
     // Printed output shows nothing before the end.
     if (!this.#options.follow && !isLoaded) return this.#set({loading});
-    const runs = yield* this.#assembler.assemble(stage === 'loaded');
+    const pass = stage === 'loaded' ? 'following' : isLoaded ? 'loaded' : 'loading';
+    const runs = yield* this.#assembler.assemble(pass);
     if (isLoaded) this.#stage = 'loaded';
-    this.#set({runs, problems: this.#problems(isLoaded), loading});
+    this.#set({runs, problems: this.#problems(pass), loading});
     if (isLoaded) this.#onLoaded();
   }
 
@@ -220,9 +222,9 @@ export class Catalog {
     }
   }
 
-  #problems(isLoaded: boolean): Problem[] {
+  #problems(stage: Stage): Problem[] {
     const troubles = Array.from(this.#troubles, ([file, message]) => ({file, message}));
-    return [...this.#assembler.problems(isLoaded), ...troubles].sort((a, b) => ascending(a.file, b.file));
+    return [...this.#assembler.problems(stage), ...troubles].sort((a, b) => ascending(a.file, b.file));
   }
 
   #watch(): void {

@@ -8,6 +8,10 @@ export function ascending<Key extends string | number>(a: Key, b: Key): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
+export function haveSameItems<Item>(a: readonly Item[], b: readonly Item[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
+}
+
 export function sortedByName<Item>(items: Iterable<Item>, nameOf: (item: Item) => string): Item[] {
   return Array.from(items, item => ({item, key: naturalKey(nameOf(item))}))
     .sort((a, b) => ascending(a.key, b.key))

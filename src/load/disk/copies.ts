@@ -1,7 +1,7 @@
 import {TRAINER_STATE} from '../layout.ts';
 import type {Job} from '../messages.ts';
 import {child} from '../paths.ts';
-import {headOf, statOf} from './files.ts';
+import {peek, statOf} from './files.ts';
 
 /** Enough for the keys that sort before `log_history`, and its first rows. */
 const OPENING_BYTES = 4096;
@@ -27,13 +27,18 @@ export function chooseCopies(folder: string, checkpoints: readonly string[]): Jo
   return trainings.map(({path, bytes, olderCopies}) => ({path, bytes, olderCopies}));
 }
 
+/** Whether a copy has been written to its end, as far as its last bytes show. */
+export function endsWhole({path, bytes}: Job): boolean {
+  return /[^ ]\}\s*$/.test(peek(path, Math.max(0, bytes - 8), 8).toString('latin1'));
+}
+
 function numberOf(name: string): number {
   return Number(/^checkpoint-(\d+)$/.exec(name)?.[1] ?? -1);
 }
 
 /** The first whole rows of the history, without white space. */
 function openingOf(path: string): string {
-  const head = headOf(path, OPENING_BYTES).toString('latin1').replace(/\s+/g, '');
+  const head = peek(path, 0, OPENING_BYTES).toString('latin1').replace(/\s+/g, '');
   const start = head.indexOf('"log_history":[');
   if (start < 0) return '';
   const [rows] = head.slice(start, start + COMPARED_LENGTH).split(']');

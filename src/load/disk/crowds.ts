@@ -3,7 +3,7 @@ import {HEAD_BYTES} from '../../formats/format.ts';
 import {formatOf} from '../../formats/index.ts';
 import {Sink} from '../../formats/sink.ts';
 import {child} from '../paths.ts';
-import {headOf} from './files.ts';
+import {peek} from './files.ts';
 
 /** More like-named files than this are sampled before any is read. */
 const CROWD = 64;
@@ -34,7 +34,7 @@ function holdsLog(folder: string, names: readonly string[]): boolean {
 }
 
 function startsLikeLog(path: string): boolean {
-  const head = headOf(path, HEAD_BYTES);
+  const head = peek(path, 0, HEAD_BYTES);
   const sink = new Sink();
   try {
     const format = formatOf(head, path);

@@ -33,10 +33,10 @@ export function readAt(file: number, offset: number, length: number): Buffer {
   return readInto(Buffer.allocUnsafeSlow(length), file, offset);
 }
 
-/** The first bytes of a file; none if it cannot be read, which reading it in earnest will report. */
-export function headOf(path: string, length: number): Buffer {
+/** A few bytes of a file; none if it cannot be read, which reading it in earnest will report. */
+export function peek(path: string, offset: number, length: number): Buffer {
   try {
-    return withFile(path, file => readAt(file, 0, length));
+    return withFile(path, file => readAt(file, offset, length));
   } catch {
     return Buffer.alloc(0);
   }

@@ -21,6 +21,8 @@ type Watched = {
 
 /** Seconds for which a save may still be going on below the level whose time of change is watched. */
 const SAVING = {whole: 30, partial: 3600};
+/** A folder with more checkpoints than this is not announced by name first, which would double a great many reports. */
+const ANNOUNCED = 2000;
 const TIERS = [
   {age: 600, period: 3, rate: 30},
   {age: Infinity, period: 6, rate: 50},
@@ -56,7 +58,7 @@ export class Inspector {
       const known = this.#byPath.get(found.path);
       if (known && !known.onlyMentioned && JSON.stringify(known.spotted) === JSON.stringify(found)) continue;
       const watched = this.#watch(found, false);
-      if (!known) this.#report(watched, found, 'by-name');
+      if (!known && spotted.length <= ANNOUNCED) this.#report(watched, found, 'by-name');
     }
     return spotted;
   }
@@ -112,7 +114,7 @@ export class Inspector {
       }
       Object.assign(watched, {verdict, stamp, isPartial: found?.state === 'partial'});
     }
-    this.#rota.add(watched, now);
+    this.#rota.add(watched, now - watched.activeAt);
   }
 
   #report({onlyMentioned}: Watched, found: Found, seen: Sighting['seen']): void {

@@ -6,7 +6,7 @@ import type {Job, Tell} from '../messages.ts';
 import {sortedByName} from '../order.ts';
 import {child, foldersAbove} from '../paths.ts';
 import type {Beacon} from './beacon.ts';
-import {chooseCopies} from './copies.ts';
+import {chooseCopies, endsWhole} from './copies.ts';
 import {withoutCrowds} from './crowds.ts';
 import {causeOf, isAbsence, statOf} from './files.ts';
 import type {Inspector} from './inspector.ts';
@@ -21,12 +21,15 @@ type Folder = Spot & {
   /** Its time of change when last listed; undefined while another change could hide behind the same time. */
   stamp?: number | undefined;
   activeAt: number;
+  /** Set once it has been seen to change. */
+  hasChanged?: boolean;
   troubled?: boolean;
   /** Its subfolders when last listed, and the trainer states in them that are read. */
   inner?: readonly Spot[];
   copies?: readonly string[];
 };
 
+/** The first tier is for the opened folders and those that were lately seen to change. */
 const TIERS = [
   {age: 0, period: 1, rate: 40},
   {age: 3600, period: 3, rate: 200},
@@ -37,6 +40,8 @@ const TIERS = [
 const TIME_GRAIN = 2;
 /** How long a folder that was seen to change is watched closely, in seconds. */
 const CLOSE_WATCH = 1800;
+/** Seconds in which a newer copy of a trainer state is read, before the older is dropped. */
+const HANDOVER = 5;
 const JOBS_AT_ONCE = 256;
 
 /** Finds the files that may be logs, in name order, and later those that appear. */
@@ -76,7 +81,7 @@ export class Scanner {
       const real = realPathOf(path);
       this.#realRoots.push(real);
 
-      if (kind === 'folder') folders.push({path, real, kind: 'root', activeAt: Infinity});
+      if (kind === 'folder') folders.push({path, real, kind: 'root', activeAt: 0});
       else jobs.push(...this.#admit({path, real}, {named: true}));
     }
     yield jobs;
@@ -108,10 +113,10 @@ export class Scanner {
       this.#beacon.at(folder.path);
       const stamp = statOf(folder.path)?.ctimeMs ?? -1;
       if (stamp === folder.stamp) {
-        this.#rota.add(folder, this.#now());
+        this.#watch(folder);
         continue;
       }
-      if (folder.stamp !== undefined) folder.activeAt = Math.max(folder.activeAt, this.#now() + CLOSE_WATCH);
+      if (folder.stamp !== undefined) Object.assign(folder, {hasChanged: true, activeAt: this.#now()});
       yield* this.#revisit(folder);
     }
     for (const [path, due] of this.#outdated) if (due <= this.#now()) this.#tell({kind: 'gone', path});
@@ -126,6 +131,12 @@ export class Scanner {
     if (this.#realRoots.includes(real)) this.#awaited.set(path, '');
     const folder = this.#folders.get(dirname(real));
     if (folder) folder.stamp = undefined;
+  }
+
+  #watch(folder: Folder): void {
+    const age = this.#now() - folder.activeAt;
+    const isClose = folder.kind === 'root' || (folder.hasChanged && age < CLOSE_WATCH);
+    this.#rota.add(folder, isClose ? 0 : Math.max(1, age));
   }
 
   *#revisit(folder: Folder): Generator<Job[]> {
@@ -205,7 +216,7 @@ export class Scanner {
     if (message || folder.troubled) this.#tell({kind: 'trouble', path, message});
     folder.troubled = message !== undefined;
     if (kind === 'branch' && entries.some(entry => marksEnvironment(entry.name))) return [];
-    if (this.#folders.has(folder.real)) this.#rota.add(folder, this.#now());
+    if (this.#folders.has(folder.real)) this.#watch(folder);
     return entries;
   }
 
@@ -233,8 +244,10 @@ export class Scanner {
       folder.path,
       names.filter(name => COPY_FOLDER.test(name)),
     );
-    const paths = chosen.map(job => job.path);
-    for (const path of folder.copies ?? []) this.#outdated.set(path, this.#now() + 5);
+    // The copies read so far stay while a newer one is unfinished, as it will be for good if its job was killed.
+    const kept = folder.copies?.length && !chosen.every(endsWhole) ? folder.copies : [];
+    const paths = [...new Set([...chosen.map(job => job.path), ...kept])];
+    for (const path of folder.copies ?? []) this.#outdated.set(path, this.#now() + HANDOVER);
     for (const path of paths) this.#outdated.delete(path);
     folder.copies = paths;
     return chosen.flatMap(job =>

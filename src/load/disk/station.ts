@@ -13,14 +13,16 @@ const SLICE = 8;
 /** How many older copies of a trainer state are tried when the newest is damaged. */
 const FALLBACKS = 3;
 
+/** Seconds after a change for which a file counts as live. */
+const LIVE = 30;
 const LOG_TIERS = [
-  {age: 30, period: 0.5, rate: 400},
+  {age: LIVE, period: 0.5, rate: 400},
   {age: 6 * 3600, period: 1.25, rate: 400},
   {age: Infinity, period: 1.25, rate: 100},
 ];
 /** For files without points so far, which may be many and must not hold up the logs. */
 const OTHER_TIERS = [
-  {age: 60, period: 0.75, rate: 60},
+  {age: LIVE, period: 0.5, rate: 60},
   {age: 6 * 3600, period: 1.25, rate: 100},
   {age: Infinity, period: 5, rate: 30},
 ];
@@ -54,8 +56,18 @@ export class Station {
     this.#beacon = new Beacon(setup.beacon);
     const start = Date.now();
     const now = (): number => (start + (Date.now() - start) * setup.haste) / 1000;
-    const tell = (report: Report): void => void this.#reports.push(report);
-    this.#around = {follow: setup.follow, tell, now, allowance: new Allowance(setup.allowance, setup.pointBytes)};
+    const tell = (report: Report): void => {
+      this.#reports.push(report);
+      this.#hasShownPoints ||= report.kind === 'update' && report.update.batches.some(batch => batch.series.size > 0);
+    };
+    const isAwaited = (): boolean => setup.follow && setup.roots.length > 0 && !this.#hasShownPoints;
+    this.#around = {
+      follow: setup.follow,
+      tell,
+      now,
+      isAwaited,
+      allowance: new Allowance(setup.allowance, setup.pointBytes),
+    };
     this.#inspector = new Inspector(tell, this.#beacon, now);
     this.#scanner = new Scanner(tell, this.#beacon, this.#inspector, now);
     if (setup.roots.length > 0) this.#scans.push(this.#firstScan());
@@ -120,14 +132,14 @@ export class Station {
     while (isBusy && hadShownPoints === this.#hasShownPoints && performance.now() < until) isBusy = this.#step();
     this.#beacon.rest();
     this.#share();
-    if (isBusy) this.#wake();
-    else if (this.#owesInspected) {
+    if (!isBusy && this.#owesInspected) {
       this.#owesInspected = false;
       this.#reports.push({kind: 'inspected'});
     }
     const reports = this.#reports;
     this.#reports = [];
     if (reports.length > 0) this.#send(reports);
+    if (isBusy) this.#wake();
   }
 
   /** Does a little of the most urgent work; false if there is none. The scan waits only for the first run. */
@@ -179,7 +191,7 @@ export class Station {
         this.#tails.set(next.path, tail);
         yield* this.#poll(tail);
       }
-      this.#hasShownPoints ||= tail.hasPoints;
+
       if (tail.isSound) break;
     }
     this.#reports.push({kind: 'done', path: job.path});
@@ -193,7 +205,9 @@ export class Station {
       this.#beacon.at(path);
       if (tail.isGone) return;
     }
-    if (this.#setup.follow && tail.isWorthWatching)
-      (tail.hasPoints ? this.#logs : this.#others).add(tail, this.#around.now());
+    if (!this.#setup.follow || !tail.isWorthWatching) return;
+    // A file that was merely written just before the start is not polled as a live one.
+    const age = Math.max(this.#around.now() - tail.activeAt, tail.hasChanged ? 0 : LIVE + 1);
+    (tail.hasPoints ? this.#logs : this.#others).add(tail, age);
   }
 }

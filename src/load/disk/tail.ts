@@ -15,6 +15,8 @@ export type Surroundings = {
   readonly allowance: Allowance;
   /** Unix seconds. */
   readonly now: () => number;
+  /** Whether someone is waiting to see any points at all. */
+  readonly isAwaited: () => boolean;
 };
 
 /** Seconds without change after which an unterminated last line counts: if it looks whole, and whatever it looks like. */
@@ -22,8 +24,9 @@ const PAUSE = 5;
 const ABANDONED = 600;
 /** Seconds for which what a file gave stays up while the file is gone, or is being rewritten and still gives less. */
 const GRACE = 5;
-/** Milliseconds between the updates of a file that takes long to read. */
-const UPDATE_EVERY = 200;
+/** Milliseconds between the updates of a file that takes long to read, and until the first while the screen is empty. */
+const UPDATE_EVERY = 300;
+const FIRST_UPDATE = 20;
 
 /** A file whose time moves while its size stays is read anew; past this size, only if one of its ends has changed. */
 const READ_AGAIN_BYTES = 8e6;
@@ -35,6 +38,8 @@ export class Tail {
   readonly job: Job;
   /** When the file last changed, in Unix seconds. */
   activeAt = 0;
+  /** Whether it has been seen to change. */
+  hasChanged = false;
   isGone = false;
   readonly #around: Surroundings;
   #reading: Reading | undefined;
@@ -132,6 +137,7 @@ export class Tail {
       if (this.#shown === 'present') this.#shown = 'older';
     }
     this.#watchedGrow ||= before !== undefined && stats.size > before.size && stats.ino === before.ino;
+    this.hasChanged = before !== undefined;
     this.activeAt = before ? now : Math.min(now, stats.mtimeMs / 1000);
     this.#stats = stats;
     if (this.#around.follow) this.#marks = marksOf(file, stats.size);
@@ -164,7 +170,8 @@ export class Tail {
     let updatedAt = performance.now();
     for (let piece = pieces.next(); ; piece = pieces.next()) {
       if (piece.done) return piece.value;
-      if (!this.#older && performance.now() - updatedAt > UPDATE_EVERY) {
+      const wait = this.#around.isAwaited() ? FIRST_UPDATE : UPDATE_EVERY;
+      if (!this.#older && performance.now() - updatedAt > wait) {
         this.#publish();
         updatedAt = performance.now();
       }
@@ -175,7 +182,8 @@ export class Tail {
   #publish(): void {
     const stats = this.#stats;
     this.#batches.push(...(this.#reading?.flush() ?? []));
-    if (!stats || (this.#shown === 'nothing' && this.#batches.length === 0) || this.#mustWait(stats)) return;
+    const isOfInterest = this.#shown !== 'nothing' || this.#batches.length > 0 || (this.job.named && this.#reading);
+    if (!stats || !isOfInterest || this.#mustWait(stats)) return;
     const update = {
       job: this.job,
       format: this.#reading?.format.name,

@@ -25,6 +25,10 @@ export function mergeAbout(accounts: readonly About[]): Omit<About, 'stop' | 'ea
 }
 
 export function aboutOf(sources: Group): About {
+  if (sources.length === 1) {
+    const {id, title, outputFolder, startedAt, isTraining, deleted, hasOutput, ...about} = sources[0].notes;
+    return about;
+  }
   const strands = byPrecedence(sources.filter(hasPoints)).map(attemptsOf);
   const asides = sources.filter(source => !hasPoints(source)).sort((a, b) => a.modifiedAt - b.modifiedAt);
   // What the trainer itself recorded goes last, and so holds over the files that lie beside it.
@@ -44,7 +48,8 @@ function stopsOf(strands: readonly Group[], asides: Group): Pick<About, 'stop' |
   const newest = [...strands.flatMap(strand => strand.slice(-1)), ...asides];
   const ended = newest.filter(source => source.notes.stop);
   const current = ended.filter(source => !logs.some(other => outlives(other, source)));
-  const teller = least(current, source => vagueness(source));
+  const isFinished = current.some(source => source.notes.stop?.status === 'finished' && hasPoints(source));
+  const teller = least(current, source => vagueness(source, isFinished));
   const histories = [...strands, asides].map(strand =>
     strand.flatMap((source): readonly Stop[] => {
       const {stop, earlierStops} = source.notes;
@@ -66,10 +71,11 @@ function outlives(other: Source, source: Source): boolean {
   return isFurther && isRelaunch;
 }
 
-/** A cause says more than an exit code. A job's own word goes before that of a file that merely lies beside it. */
-function vagueness(source: Source): number {
+/** A cause says more than an exit code, and a file that merely lies beside a finished training does not fail it. */
+function vagueness(source: Source, isFinished: boolean): number {
   const {status, cause} = source.notes.stop ?? {};
-  if (status === 'finished') return hasPoints(source) ? 2 : 4;
+  if (status === 'finished') return hasPoints(source) ? 2 : 5;
+  if (isFinished && !hasPoints(source)) return 3;
   return (cause ? 0 : 1) + (hasPoints(source) ? 0 : 0.5) + (source.format === 'job-log' ? 0 : 0.25);
 }
 

@@ -4,6 +4,7 @@ import {group} from 'd3-array';
 import {memo} from '../../model/memo.ts';
 import type {Found} from '../checkpoints/index.ts';
 import {locate} from '../checkpoints/mentions.ts';
+import {haveSameItems} from '../order.ts';
 import {currentOf} from './attach.ts';
 import {outputFoldersOf} from './link.ts';
 import {profileOf} from './profile.ts';
@@ -118,10 +119,6 @@ function divide(shelf: Shelf, claimants: readonly Group[]): Division {
   const division = group(shelf.found, ownerAmong(claimants));
   divisions.set(shelf, {claimants, division});
   return division;
-}
-
-export function haveSameItems<Item>(a: readonly Item[], b: readonly Item[]): boolean {
-  return a.length === b.length && a.every((item, index) => item === b[index]);
 }
 
 /** By the history in a checkpoint, by who wrote of saving it, by its name, by who was running then, by who ran last. */

@@ -1,5 +1,6 @@
 import {basename} from 'node:path';
 import {greatest} from 'd3-array';
+import {isNamedLikeLog} from '../../formats/job-log/claims.ts';
 import {isNamedByTrainer} from '../layout.ts';
 import type {Group, Source} from './source.ts';
 
@@ -17,13 +18,22 @@ export function* attach(logs: readonly Group[], loose: readonly Group[]): Genera
   };
   const tiedBy = (tie: string): Source[][] => [...(byTie.get(tie) ?? [])];
   for (const log of logs) add(log);
-  for (const bundle of [...loose.filter(standsAlone), ...loose.filter(bundle => !standsAlone(bundle))]) {
+  for (const bundle of [...loose.filter(standsAlone), ...loose.filter(isAside)]) {
     const owners = ownersOf(bundle, tiedBy, groups);
     for (const owner of owners) add(bundle, owner);
     if (owners.length === 0 && standsAlone(bundle)) add(bundle);
     yield;
   }
   return groups;
+}
+
+/** Any text may pass for a job's output, so it counts only by its name or by what was found in it. */
+function isAside(bundle: Group): boolean {
+  const tells = ({format, path, notes, mentions}: Source): boolean =>
+    format === 'job-log'
+      ? isNamedLikeLog(path) || notes.stop !== undefined || notes.config.size + mentions.length > 0
+      : format !== 'lfs-pointer' && format !== 'mlflow-database';
+  return !standsAlone(bundle) && bundle.some(tells);
 }
 
 function standsAlone(bundle: Group): boolean {

@@ -1,15 +1,18 @@
 import {basename} from 'node:path';
 import {group, sort} from 'd3-array';
+import {firstWhere} from '../../model/series.ts';
 import {sortedByName} from '../order.ts';
 import {attach} from './attach.ts';
 import {
+  areBranches,
   areMirrors,
   coincide,
   complement,
+  isRepeat,
   leapBetween,
   mayContinue,
   overlap,
-  ranTogether,
+  shareEventFolder,
   startsLate,
 } from './evidence.ts';
 import {inOrder, probeOf, profileOf} from './profile.ts';
@@ -19,11 +22,15 @@ import {anyPair, Unions, witnessesOf} from './unions.ts';
 /** Up to this many are each compared with all others; more, only with that many neighbours in a telling order. */
 const FEW = 48;
 const NEIGHBOURS = 6;
+/** What a file resumes is looked for among this many written before it, and as many after. */
+const RESUMABLE = 200;
 
 /** Divides the sources of one home into trainings. The result does not depend on the order in which they came. */
 export function* cluster(all: readonly Source[]): Generator<void, Group[]> {
+  if (all.length === 1 && hasPoints(all[0])) return [all];
   const sources = sortedByName(all, source => `${source.path}\0${source.part}`);
   const bundles = [...group(sources, source => (source.isTracked ? source.launch : source)).values()];
+  yield;
   const logs = bundles.filter(bundle => bundle.some(hasPoints));
   const unions = new Unions(logs);
   if (logs.length > 1) {
@@ -59,20 +66,9 @@ function* joinMirrors(unions: Unions, sources: readonly Source[]): Generator<voi
   }
   // A repeat of a seeded training mirrors the first one's files too, so the nearest claim goes first and alone.
   for (const [a, b] of sort(pairs, ([a, b]) => distance(a, b))) {
-    const isRepeat = (x: Source, y: Source): boolean =>
-      x.format === y.format &&
-      x.side === y.side &&
-      overlap(x, y) &&
-      !startsLate(x, y) &&
-      !startsLate(y, x) &&
-      !areMirrors(x, y);
-    if (
-      a.format === 'trainer-state' ||
-      b.format === 'trainer-state' ||
-      !anyPair(unions.of(a), unions.of(b), isRepeat)
-    ) {
-      unions.join(a, b);
-    }
+    // Hugging Face launches that all begin at the start leave one trainer state between them.
+    const isShared = a.format === 'trainer-state' || b.format === 'trainer-state';
+    if (isShared || !anyPair(unions.of(a), unions.of(b), isRepeat)) unions.join(a, b);
     yield;
   }
 }
@@ -83,13 +79,14 @@ function distance(a: Source, b: Source): number {
 
 function* joinResumes(unions: Unions, sources: readonly Source[]): Generator<void> {
   const earliest = sources.reduce((first, source) => Math.min(first, profileOf(source).first), Infinity);
+  const byAge = sort(sources, source => source.modifiedAt);
   for (const later of inOrder(sources.filter(source => profileOf(source).first > Math.max(1, earliest)))) {
     if (profileOf(later).stride > 0 && !startsLate(later)) continue;
-    const isBranch = (other: Source): boolean =>
-      other.format === later.format && overlap(other, later) && ranTogether(other, later);
-    const candidates = sources.filter(source => mayContinue(source, later));
+    const at = firstWhere(byAge.length, index => byAge[index].modifiedAt >= later.modifiedAt);
+    const near = byAge.slice(Math.max(0, at - RESUMABLE), at + RESUMABLE);
+    const candidates = near.filter(source => mayContinue(source, later));
     if (candidates.some(source => unions.of(source) === unions.of(later))) continue;
-    const open = candidates.filter(source => !witnessesOf(unions.of(source)).some(isBranch));
+    const open = candidates.filter(source => !witnessesOf(unions.of(source)).some(other => areBranches(other, later)));
     const earlier = likeliestBefore(later, open, unions);
     if (earlier) unions.join(earlier, later);
     yield;
@@ -100,9 +97,8 @@ function* joinResumes(unions: Unions, sources: readonly Source[]): Generator<voi
 function likeliestBefore(later: Source, candidates: readonly Source[], unions: Unions): Source | undefined {
   const isSettled = (sources: readonly Source[]): boolean => new Set(sources.map(it => unions.of(it))).size <= 1;
   if (isSettled(candidates)) return candidates.at(0);
-  const isAtHand = (source: Source): boolean => source.format === 'tfevents' && source.launch === later.launch;
   // Writers into one folder overwrite each other's checkpoints, so the last before it is the one that it loaded.
-  if (candidates.every(isAtHand)) return inOrder(candidates).at(-1);
+  if (candidates.every(source => shareEventFolder(source, later))) return inOrder(candidates).at(-1);
   const namesakes = candidates.filter(source => isNamedAfter(later, source));
   if (namesakes.length > 0 && isSettled(namesakes)) return namesakes[0];
   const [best, ...rest] = sort(candidates, source => leapBetween(source, later));
@@ -122,11 +118,11 @@ function* joinComplements(unions: Unions): Generator<void> {
   const startOf = (sources: Group): number => profileOf(witnessesOf(sources)[0]).start || 0;
   const offers: {a: Source; b: Source; gap: number; isTimed: boolean}[] = [];
   for (const [two, others] of withEarlier(sort(unions.groups, startOf))) {
-    for (const one of others) {
+    for (const one of others.filter(other => fit(other, two))) {
       const [[a], [b]] = [witnessesOf(one), witnessesOf(two)];
       const isTimed = anyPair(one, two, coincide) || anyPair(one, two, (x, y) => complement(x, y) === 'timed');
       if (!isTimed && !anyPair(one, two, (x, y) => complement(x, y) === 'untimed')) continue;
-      if (fit(one, two)) offers.push({a, b, gap: Math.abs(startOf(one) - startOf(two)), isTimed});
+      offers.push({a, b, gap: Math.abs(startOf(one) - startOf(two)), isTimed});
     }
     yield;
   }

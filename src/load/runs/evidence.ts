@@ -43,6 +43,12 @@ function isAlike({verdict}: Likeness): boolean {
   return verdict === 'same' || verdict === 'in-order';
 }
 
+/** The side called `train` holds what a file without a side does. */
+function onOneSide(a: Source, b: Source): boolean {
+  const sideOf = ({side = '', isSeries}: Source): string => (!isSeries && /^train(?:ing)?$/i.test(side) ? '' : side);
+  return a.side === b.side || sideOf(a) === sideOf(b);
+}
+
 function differIn(a: Source, b: Source, clue: 'id' | 'title'): boolean {
   const [one, two] = [a.notes[clue], b.notes[clue]];
   return a.format === b.format && one !== undefined && two !== undefined && one !== two;
@@ -56,14 +62,14 @@ function areSuccessive(a: Profile, b: Profile, slack: number): boolean {
 /** Whether both hold the same values: two writers of one training, or two copies of one file. */
 export function areMirrors(a: Source, b: Source, leastCompared = 1): boolean {
   const [one, two] = [profileOf(a), profileOf(b)];
-  if (a.side !== b.side || (a.path === b.path && a.part !== b.part)) return false;
+  if (!onOneSide(a, b) || (a.path === b.path && a.part !== b.part)) return false;
   if (a.format === b.format) {
-    const isRepeat =
+    const isOther =
       a.launch !== b.launch || areSuccessive(one, two, 0) || differIn(a, b, 'id') || differIn(a, b, 'title');
-    if (isRepeat || one.first !== two.first) return false;
+    if (isOther || one.first !== two.first || Math.abs(one.lead.value[0] / two.lead.value[0] - 1) > 1e-6) return false;
   }
   const likeness = likenessOf(a, b);
-  return isAlike(likeness) && likeness.compared >= (sharedNames(one, two).length > 0 ? leastCompared : 3);
+  return isAlike(likeness) && likeness.compared >= (overlap(a, b) ? leastCompared : 3);
 }
 
 /** Whether a source starts too late to be a training's beginning, going by how often it or `like` logs. */
@@ -74,12 +80,16 @@ export function startsLate(source: Source, like: Source = source): boolean {
 
 /** Whether both are the beginning of a training, and not of the same one. */
 export const conflict = memoPair((a, b): boolean => {
-  if (a.format !== b.format || a.side !== b.side) return false;
+  if (a.format !== b.format || !onOneSide(a, b)) return false;
   if (a.path === b.path) return a.part !== b.part && !startsLate(a, b) && !startsLate(b, a);
-  const [one, two] = [profileOf(a), profileOf(b)];
-  if (sharedNames(one, two).length === 0 || startsLate(a, b) || startsLate(b, a)) return false;
+  if (!overlap(a, b) || startsLate(a, b) || startsLate(b, a)) return false;
   return !isAlike(likenessOf(a, b));
 });
+
+/** Whether one writer began the same curves twice, be it with the same values. */
+export function isRepeat(a: Source, b: Source): boolean {
+  return a.format === b.format && overlap(a, b) && !startsLate(a, b) && !startsLate(b, a) && !areMirrors(a, b);
+}
 
 /** Whether `later` may be a resume of `earlier`: it starts after it, from a step inside it or just past its end. */
 export function mayContinue(earlier: Source, later: Source): boolean {
@@ -88,10 +98,12 @@ export function mayContinue(earlier: Source, later: Source): boolean {
   const reach = Math.max(one.last, earlier.notes.reached ?? 0) + gap;
   if (!(two.first >= one.first && two.first <= reach && startsLate(later, earlier))) return false;
   // Two that start at one step are attempts from one checkpoint, if anything; they are joined through what they resume.
-  if (two.first === one.first || earlier.side !== later.side) return false;
+  if (two.first === one.first || !onOneSide(earlier, later)) return false;
   if (two.start < one.start || two.start + SLACK < one.end) return false;
-  const isOneFolderOfEvents = earlier.format === 'tfevents' && earlier.launch === later.launch;
-  return sharedNames(one, two).length > 0 && (isOneFolderOfEvents || !settingsDiffer(earlier, later));
+  if (!overlap(earlier, later)) return false;
+  // A log that merely leaves out its first few steps is no resume.
+  const isWellInside = two.first - one.first >= 0.02 * (one.last - one.first);
+  return shareEventFolder(earlier, later) || (isWellInside && !settingsDiffer(earlier, later));
 }
 
 function settingsDiffer(a: Source, b: Source): boolean {
@@ -102,8 +114,23 @@ function settingsDiffer(a: Source, b: Source): boolean {
   return false;
 }
 
-/** Whether both were being written at one time for longer than a hand-over takes, as branches are and resumes are not. */
-export function ranTogether(a: Source, b: Source): boolean {
+/** Whether two resumes are branches: they ran at one time, or went over the very same steps to other results. */
+export function areBranches(a: Source, b: Source): boolean {
+  if (a.format !== b.format || !overlap(a, b) || areMirrors(a, b)) return false;
+  const [one, two] = [profileOf(a), profileOf(b)];
+  const hasFailed = [a, b].some(({notes}) => notes.stop && notes.stop.status !== 'finished');
+  return (
+    ranTogether(a, b) || (one.first === two.first && one.last === two.last && !hasFailed && !shareEventFolder(a, b))
+  );
+}
+
+/** Event files in one folder are one experiment's, by TensorBoard's own rule. */
+export function shareEventFolder(a: Source, b: Source): boolean {
+  return a.format === 'tfevents' && b.format === 'tfevents' && a.launch === b.launch;
+}
+
+/** Whether both were being written at one time for longer than a hand-over takes. */
+function ranTogether(a: Source, b: Source): boolean {
   const [one, two] = [profileOf(a), profileOf(b)];
   return Math.min(one.end, two.end) - Math.max(one.start, two.start) > SLACK;
 }
@@ -116,7 +143,9 @@ export function leapBetween(earlier: Source, later: Source): number {
 
 /** Whether two sources log something in common that two halves of one training would not. */
 export function overlap(a: Source, b: Source): boolean {
-  return a.side === b.side && sharedNames(profileOf(a), profileOf(b)).length > 0;
+  const {telling} = profileOf(b);
+  for (const key of onOneSide(a, b) ? profileOf(a).telling.keys() : []) if (telling.has(key)) return true;
+  return false;
 }
 
 /** Whether two sources without a metric in common may be halves of one training, and if so whether clocks confirm it. */

@@ -40,14 +40,17 @@ const reachOf = memo(([{home}]: Group): string[] => [home, ...foldersAbove(home)
  */
 export function* link(groups: readonly Group[]): Generator<void, Group[]> {
   const logs = groups.filter(sources => sources.some(hasPoints));
+  // Only files of different formats can be linked as mirrors.
+  const isMixed = logs.some(sources => sources.some(source => source.format !== logs[0][0].format));
   const byStart = group(logs, startOf);
+  yield;
   const byOutput = group(
     logs.flatMap(sources => outputFoldersOf(sources).map(folder => ({sources, folder}))),
     ({folder}) => placeOfFolder(folder).home,
   );
   const inProbeOrder = memo((pool: Group[]) => sort(pool, probeOfGroup));
   const mirrored = new Map<Group, Group[]>();
-  for (const inner of logs) {
+  for (const inner of isMixed ? logs : []) {
     const {home} = inner[0];
     const above = reachOf(inner).flatMap(folder => {
       const pool = byStart.get(folder);

@@ -10,9 +10,12 @@ export type Shelf = Place & {
   readonly found: readonly Found[];
   /** The folders that they lie in. */
   readonly folders: ReadonlySet<string>;
-  /** Whether they show a training even without a log, as downloaded weights do not. */
+  /** Whether the scan found one that has stood inspection, which shows a training even without a log. */
   readonly provesTraining: boolean;
 };
+
+/** More checkpoints than this take longer to settle than a key may wait. */
+export const CROWDED = 2000;
 
 /** All checkpoints on disk, and those that were there earlier in this session. */
 export class Shelves {
@@ -35,8 +38,10 @@ export class Shelves {
     this.#stale.add(now.found.home);
   }
 
-  *all(): Generator<void, Shelf[]> {
+  /** While loading, a crowded shelf is left as it was: settling it takes long, and is better done once. */
+  *all(isLoaded: boolean): Generator<void, Shelf[]> {
     for (const home of [...this.#stale]) {
+      if (!isLoaded && (this.#pathsByHome.get(home)?.size ?? 0) > CROWDED) continue;
       this.#stale.delete(home);
       const sightings = [...(this.#pathsByHome.get(home) ?? [])].flatMap(path => this.#byPath.get(path) ?? []);
       if (sightings.length === 0) this.#shelves.delete(home);
@@ -60,14 +65,6 @@ function shelfOf(home: string, sightings: readonly Sighting[]): Shelf {
     ...placeOfFolder(home),
     found,
     folders: new Set(found.map(({path}) => dirname(path))),
-    provesTraining: sightings.some(
-      ({found, seen, onlyMentioned}) => seen === 'inspected' && !onlyMentioned && isOfTraining(found),
-    ),
+    provesTraining: sightings.some(({seen, onlyMentioned}) => seen === 'inspected' && !onlyMentioned),
   };
-}
-
-function isOfTraining({step, state, layout, name}: Found): boolean {
-  return (
-    step !== undefined || state === 'resumable' || layout === 'tensorflow' || /epoch|ckpt-?\d|checkpoint/i.test(name)
-  );
 }

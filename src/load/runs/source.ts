@@ -30,17 +30,23 @@ export function citedIn({mentions, path}: Pick<Source, 'mentions' | 'path'>): Ci
   return mentions.map(mention => ({...mention, file: path}));
 }
 
+export function keyOf({path, part}: Source): string {
+  return part ? `${path}#${part}` : path;
+}
+
 export function hasPoints(source: Source): boolean {
   return source.series.size > 0;
 }
 
 /** Gathers the updates of one reading of a file. */
 export class FileRecord {
+  isNamed = false;
   sources: readonly Source[] = [];
   problems: readonly Problem[] = [];
   readonly #parts = new Map<string, Part>();
 
   apply({job, format = '', bytes, modifiedAt, batches}: Update): void {
+    this.isNamed = job.named ?? false;
     for (const batch of batches) {
       const part: Part = this.#parts.get(batch.part) ?? {store: new SeriesStore(), notes: NOTHING_KNOWN, mentions: []};
       this.#parts.set(batch.part, part);

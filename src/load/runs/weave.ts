@@ -15,7 +15,9 @@ const PRECEDENCE = ['trainer-state', 'wandb', 'mlflow', 'json-lines', 'table', '
 /** Renamed duplicates are looked for among at most this many pairs of curves. */
 const SEARCHED_PAIRS = 4000;
 
-export function byPrecedence(sources: Group): Source[][] {
+/** The sources by format, the most trusted first. */
+export function byPrecedence(sources: Group): Group[] {
+  if (sources.length === 1) return [sources];
   const rank = ([{format}]: Group): number => (PRECEDENCE.includes(format) ? PRECEDENCE.indexOf(format) : -1);
   return sort(group(sources, source => source.format).values(), rank);
 }
