@@ -56,6 +56,8 @@ export type Stop = {
   /** The first real error, as printed. */
   readonly message?: string | undefined;
   readonly rank?: number | undefined;
+  /** Where the message stands. A reader gives the line; the loader adds the file. */
+  readonly file?: string | undefined;
   readonly line?: number | undefined;
   /** The last step logged before it. */
   readonly step?: number | undefined;

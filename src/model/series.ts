@@ -42,6 +42,14 @@ export function nearest(column: ArrayLike<number>, x: number): number {
   return after > 0 && x - column[after - 1] <= column[after] - x ? after - 1 : after;
 }
 
+/** The value at `x` on the straight line between the points on either side; NaN outside them. */
+export function interpolate(xs: Float64Array, values: Float64Array, x: number, after = firstFrom(xs, x)): number {
+  if (xs[after] === x) return values[after];
+  if (after === 0 || after === xs.length) return NaN;
+  const share = (x - xs[after - 1]) / (xs[after] - xs[after - 1]);
+  return values[after - 1] + share * (values[after] - values[after - 1]);
+}
+
 /** A view of the points in `[start, end)`; nothing is copied. */
 export function slice(series: Series, start: number, end: number): Series {
   if (start === 0 && end === series.step.length) return series;

@@ -1,0 +1,95 @@
+import {greatest} from 'd3-array';
+import {memo} from '../model/memo.ts';
+import {findRole, plainName} from '../model/roles.ts';
+import type {Run} from '../model/run.ts';
+import {firstFrom, indexesWhere, pick, type Series} from '../model/series.ts';
+import {findMetric, findSetting} from './names.ts';
+import {asNumber} from './operations.ts';
+import {paceOf} from './pace.ts';
+
+/** Something that grows as a run goes on, by step, so that it can be read off between its points. */
+export type Clock = Series & {readonly isSeconds?: boolean};
+
+const SECONDS: Readonly<Record<string, number>> = {ms: 1e-3, s: 1, min: 60, h: 3600};
+const ELAPSED =
+  /^(?:wall_?time|train(?:ing)?_time|(?:time_)?elapsed(?:_time)?(?:_s|_sec)?|time_total_s|total_time|runtime|time)$/;
+
+/** How many seconds one unit of a metric is, if its format says so. */
+export function secondsPerUnit(run: Run, metric: string): number | undefined {
+  return SECONDS[run.units.get(metric) ?? ''];
+}
+
+export const CLOCKS: Readonly<Record<string, (run: Run) => Clock | undefined>> = {
+  time: memo(run => trainingTime(run) ?? loggedTime(run)),
+  tokens: memo(tokensSeen),
+  epoch: run => run.metrics.get(findRole(run.metrics, 'epoch') ?? '') ?? stepsAsEpochs(run),
+};
+
+/** Seconds since the first point. From one attempt to the next, the steps count at the run's own pace. */
+function trainingTime(run: Run): Clock | undefined {
+  const timed = greatest(run.metrics.values(), metric => (metric.time ? metric.step.length : undefined));
+  if (!timed?.time) return undefined;
+  const known = timed.time;
+  const {step, time = known} = pick(
+    timed,
+    indexesWhere(known.length, index => !Number.isNaN(known[index])),
+  );
+  const firstSteps = [
+    ...timed.resumes.map(resume => resume.to),
+    ...run.files.flatMap(file =>
+      file.firstStep !== undefined && followsAnother(run, file.firstStep) ? file.firstStep : [],
+    ),
+    ...run.earlierStops.flatMap(stop => (stop.step === undefined ? [] : stop.step + 0.5)),
+  ];
+  const attempts = new Set(firstSteps.map(first => firstFrom(step, first)));
+  const pace = paceOf(run) ?? 0;
+  const value = new Float64Array(step.length);
+  for (let index = 1; index < step.length; index++) {
+    const taken = Math.max(0, time[index] - time[index - 1]);
+    value[index] =
+      value[index - 1] + (attempts.has(index) ? Math.min(taken, pace * (step[index] - step[index - 1])) : taken);
+  }
+  return {step, value, isSeconds: true};
+}
+
+function followsAnother(run: Run, firstStep: number): boolean {
+  return run.files.some(
+    file => file.lastStep !== undefined && file.lastStep <= firstStep && file.firstStep !== firstStep,
+  );
+}
+
+/** Without timestamps: the trainer's own running total, or else its step times added up. */
+function loggedTime(run: Run): Clock | undefined {
+  for (const [name, metric] of run.metrics) {
+    const grows = (): boolean => metric.value.every((value, index) => index === 0 || value >= metric.value[index - 1]);
+    if (ELAPSED.test(plainName(name)) && grows()) return inSeconds(run, name, metric);
+  }
+  const name = findRole(run.metrics, 'step_time');
+  const metric = run.metrics.get(name ?? '');
+  if (!name || !metric) return undefined;
+  const {step} = metric;
+  let total = 0;
+  const value = metric.value.map((each, index) => {
+    total += (each || 0) * (step[index] - (index > 0 ? step[index - 1] : 0));
+    return total;
+  });
+  return inSeconds(run, name, {step, value});
+}
+
+function inSeconds(run: Run, name: string, {step, value}: Series): Clock {
+  const scale = secondsPerUnit(run, name);
+  return scale ? {step, value: value.map(amount => amount * scale), isSeconds: true} : {step, value};
+}
+
+function tokensSeen(run: Run): Clock | undefined {
+  const logged = run.metrics.get(findRole(run.metrics, 'tokens') ?? '');
+  const samples = run.metrics.get(findMetric(run, 'consumed samples') ?? '');
+  const length = asNumber(findSetting(run, 'seq_length') ?? null);
+  if (logged || !samples || !length) return logged;
+  return {step: samples.step, value: samples.value.map(count => count * length)};
+}
+
+function stepsAsEpochs(run: Run): Clock | undefined {
+  const step = greatest(run.metrics.values(), metric => metric.step.length)?.step;
+  return run.stepsAreEpochs && step ? {step, value: step} : undefined;
+}
