@@ -1,0 +1,157 @@
+import {least} from 'd3-array';
+import {
+  bestCheckpoint,
+  bestPoint,
+  type Goal,
+  goalOf,
+  judgedBy,
+  type Point,
+  type Scored,
+  trendOf,
+} from '../../analysis/best.ts';
+import type {Lens} from '../../analysis/lens.ts';
+import {nearestCheckpoint} from '../../analysis/nearby.ts';
+import {resumeHint} from '../../analysis/resume.ts';
+import {type Expression, Mistake, namesIn} from '../../language/syntax.ts';
+import {figure, grouped} from '../../model/figures.ts';
+import {dim, type Line} from '../../model/result.ts';
+import {placeOf, type Run} from '../../model/run.ts';
+import {type Field, figureField, proseOf, runField, stateSpan, stepField, tableOf} from '../columns.ts';
+import type {CellCommand, Context} from '../command.ts';
+import {checkNames, coverage, demandAny, labelOf, nameExpression, nothingLeft} from '../coverage.ts';
+
+export type Verdict = {
+  readonly run: Run;
+  readonly metric: string;
+  readonly goal: Goal;
+  /** Set when neither the trainer nor the name said which way is better. */
+  readonly guessed: boolean;
+  readonly point: Point;
+  readonly saved: Scored | undefined;
+};
+
+export const best: CellCommand = {
+  name: 'best',
+  subject: 'expressions',
+  clauses: ['in', 'where'],
+  what: '[METRIC]',
+  summary: 'the best logged step, the best usable checkpoint on disk, and how to resume from it',
+  details:
+    "Without a metric: the one that the trainer selects by, else `eval_loss`, else the loss. Which way is better comes from the trainer, else the metric's " +
+    'name, else its trend; `max(x)` or `min(x)` overrides that. Nothing is run.',
+  examples: ['best in bert', 'best eval_loss in sweep', 'best max(lr) in bert'],
+  show(statement, context) {
+    const lenses = coverage(statement, context);
+    const asked = statement.expressions.length > 0 ? statement.expressions : [undefined];
+    const verdicts = asked.flatMap(expression => verdictsOf(expression, lenses, context));
+    const fields: Field<Verdict>[] = [
+      runField(context, lenses),
+      {key: 'metric', kind: 'name', spare: 3, value: row => row.metric},
+      figureField('value', row => row.point.value),
+      stepField('step', row => row.point.step, {spare: 1}),
+      {key: 'goal', spare: 5, value: row => row.goal},
+      {key: 'checkpoint', kind: 'name', spare: 2, value: row => row.saved?.checkpoint.name},
+      figureField('checkpointValue', row => row.saved?.value, {title: 'its value', spare: 4}),
+      {key: 'checkpointStep', value: row => row.saved?.checkpoint.step, shown: null},
+      {key: 'path', value: row => row.saved?.checkpoint.path, shown: null},
+      {key: 'resume', value: ({saved}) => saved && resumeHint(saved.checkpoint), shown: null},
+    ];
+    const table = tableOf(verdicts, fields, {
+      empty: nothingLeft(statement, context, 'finite values'),
+      place: ({run, point, saved}) => ({
+        runId: run.id,
+        step: saved ? placeOf(saved.checkpoint) : point.step,
+        checkpoint: saved?.checkpoint,
+      }),
+    });
+    return {
+      table,
+      picture: lenses.length === 1 && verdicts.length > 0 ? proseOf(verdicts.flatMap(describe)) : undefined,
+    };
+  },
+};
+
+/** A verdict for each run that has the metric; best first when they are judged alike. */
+function verdictsOf(asked: Expression | undefined, lenses: readonly Lens[], context: Context): Verdict[] {
+  if (asked) {
+    checkNames(
+      asked,
+      lenses.map(lens => lens.run),
+      context,
+    );
+    demandAny([asked], lenses);
+  }
+  const verdicts = lenses.flatMap(lens => verdictOf(lens, asked) ?? []);
+  const alike = verdicts.every(
+    ({metric, goal}) => goal === verdicts[0].goal && (asked || metric === verdicts[0].metric),
+  );
+  return alike ? verdicts.sort(betterFirst) : verdicts;
+}
+
+function betterFirst(a: Verdict, b: Verdict): number {
+  return (a.point.value - b.point.value) * (a.goal === 'min' ? 1 : -1);
+}
+
+export function verdictOf(lens: Lens, asked?: Expression): Verdict | undefined {
+  const {run} = lens;
+  const forced = asked?.kind === 'call' && (asked.name === 'min' || asked.name === 'max') ? asked : undefined;
+  const expression = forced?.argument ?? asked ?? nameExpression(judgedBy(run) ?? '');
+  const series = lens.series(expression);
+  if (!series) return undefined;
+  const metric = labelOf(expression, run);
+  const named = expression.kind === 'call' && expression.name === 'exp' ? namesIn(expression)[0]?.name : undefined;
+  const known =
+    (forced?.name as Goal | undefined) ??
+    (expression.kind === 'name' || named ? goalOf(run, named ?? metric) : undefined);
+  const goal = known ?? trendOf(series);
+  const point = bestPoint(series, goal);
+  const candidates = run.checkpoints.filter(checkpoint => lens.inRange(placeOf(checkpoint) ?? NaN));
+  return point && {run, metric, goal, guessed: !known, point, saved: bestCheckpoint(candidates, series, goal)};
+}
+
+/** The best of the runs, by the metric that the first of them is judged by. */
+export function winnerOf(asked: Expression | undefined, lenses: readonly Lens[], context: Context): Verdict {
+  const verdicts = verdictsOf(asked, lenses, context);
+  const rivals = verdicts.filter(
+    ({metric, goal}) => goal === verdicts[0].goal && (asked || metric === verdicts[0].metric),
+  );
+  const winner = least(rivals, betterFirst);
+  if (!winner) throw new Mistake('there are no finite values to choose from', asked?.at);
+  return winner;
+}
+
+export function describeBestPoint({metric, goal, point}: Verdict): Line {
+  return [
+    {text: `${goal === 'min' ? 'lowest' : 'highest'} ${metric} `},
+    {text: figure(point.value), bold: true},
+    {text: ` at step ${grouped(point.step)}`},
+  ];
+}
+
+function describe(verdict: Verdict): Line[] {
+  const {metric, goal, guessed, saved} = verdict;
+  const hint = saved && resumeHint(saved.checkpoint);
+  const guess = dim(` (going by its trend; best ${goal === 'min' ? 'max' : 'min'}(${metric}) turns that round)`);
+  return [
+    [...describeBestPoint(verdict), ...(guessed ? [guess] : [])],
+    describeSaved(verdict),
+    ...(saved ? [hint ? [dim('resume: '), {text: hint}] : [{text: saved.checkpoint.path}]] : []),
+  ];
+}
+
+function describeSaved({run, metric, point, saved}: Verdict): Line {
+  const there = nearestCheckpoint(run, point.step);
+  const lost =
+    there && placeOf(there) === point.step
+      ? `${there.name} is ${there.state === 'scheduled' ? 'not on disk' : there.state}`
+      : 'that step was not saved';
+  if (!saved)
+    return [
+      dim(run.checkpoints.length > 0 ? `${lost}, and no other checkpoint can be used` : 'no checkpoint was found'),
+    ];
+  const {checkpoint, step, value} = saved;
+  const name: Line = [{text: checkpoint.name, bold: true}, {text: ' ('}, stateSpan(checkpoint.state), {text: ')'}];
+  if (placeOf(checkpoint) === point.step) return [{text: 'saved as '}, ...name];
+  const logged = step === placeOf(checkpoint) ? '' : ` at step ${grouped(step)}`;
+  return [{text: `${lost}; the best on disk is `}, ...name, {text: `, with ${metric} ${figure(value)}${logged}`}];
+}

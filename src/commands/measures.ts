@@ -1,0 +1,49 @@
+import {secondsPerUnit} from '../analysis/clocks.ts';
+import type {Lens} from '../analysis/lens.ts';
+import {metricsByInterest} from '../analysis/names.ts';
+import type {Expression, Statement} from '../language/syntax.ts';
+import type {Run} from '../model/run.ts';
+import type {Series} from '../model/series.ts';
+import {chained, type Rows} from './columns.ts';
+import type {Context} from './command.ts';
+import {demandAny, expand, labelOf} from './coverage.ts';
+
+/** One metric or expression of one run, with the points that the filter lets through. */
+export type Measure = {readonly run: Run; readonly metric: string; readonly series: Series};
+
+/** For each run, the statement's expressions that it has or, with none given, all its metrics. */
+export function measuresOf(statement: Statement, lenses: readonly Lens[], context: Context): Rows<Measure> {
+  const expressions = expand(
+    statement.expressions,
+    lenses.map(lens => lens.run),
+    context,
+  );
+  demandAny(expressions, lenses);
+  if (expressions.length > 0) {
+    return lenses.flatMap(lens =>
+      expressions.flatMap(expression => {
+        const series = lens.series(expression);
+        return series ? [{run: lens.run, metric: labelOf(expression, lens.run), series}] : [];
+      }),
+    );
+  }
+  return chained(
+    lenses,
+    lens => lens.run.metrics.size,
+    (lens, index) => {
+      const metric = metricsByInterest(lens.run)[index];
+      return {run: lens.run, metric, series: lens.metric(metric)};
+    },
+  );
+}
+
+/** An expression's points in each run. Times that the runs log in different units are all put into seconds. */
+export function comparable(expression: Expression, lenses: readonly Lens[]): (Series | undefined)[] {
+  const scales = lenses.map(({run}) => secondsPerUnit(run, labelOf(expression, run)));
+  const mixed = new Set(scales.filter(Boolean)).size > 1;
+  return lenses.map((lens, index) => {
+    const series = lens.series(expression);
+    const scale = scales[index];
+    return series && mixed && scale ? {...series, value: series.value.map(value => value * scale)} : series;
+  });
+}
