@@ -1,0 +1,94 @@
+import type {Filter} from '../analysis/lens.ts';
+import {findRuns} from '../analysis/names.ts';
+import type {View} from '../commands/command.ts';
+import {ranked} from '../commands/ranking.ts';
+import type {Statement} from '../language/syntax.ts';
+import {joinRuns} from '../load/join.ts';
+import type {Run} from '../model/run.ts';
+
+/** Remembers the last call, for as long as the same arguments come again. */
+function lastCall<Args extends readonly unknown[], Value>(compute: (...args: Args) => Value): (...args: Args) => Value {
+  let last: {args: Args; value: Value} | undefined;
+  return (...args) => {
+    if (!last || last.args.length !== args.length || args.some((arg, index) => arg !== last?.args[index]))
+      last = {args, value: compute(...args)};
+    return last.value;
+  };
+}
+
+export type Lineup = {
+  readonly runs: readonly Run[];
+  readonly listed: readonly Run[];
+  readonly focused: Run | undefined;
+  readonly scope: readonly Run[];
+  readonly filter: Filter;
+};
+
+/** Works out which runs there are, are listed and are covered. Each part keeps its identity until it changes. */
+export class Roster {
+  readonly #focusing: boolean;
+  readonly #colours = new Map<string, number>();
+  readonly #joiners = new WeakMap<Statement, (...launches: Run[]) => Run>();
+  #scope: readonly Run[] = [];
+
+  /** Without `focusing`, as in printed output, cells cover all listed runs unless some are marked. */
+  constructor(focusing: boolean) {
+    this.#focusing = focusing;
+  }
+
+  /** Colours go by the order in which runs first appear, so a new run never changes another's. */
+  readonly colourOf = (run: Run): number => this.#colours.get(run.id) ?? 0;
+
+  lineup(found: readonly Run[], view: View, now: number): Lineup {
+    const runs = this.#joined(found, view.joins);
+    const filter = this.#filter(view.steps, view.where);
+    const listed = view.list ? this.#listed(runs, view.list, filter, now) : runs;
+    const chosen = listed.find(run => run.id === view.focus);
+    const focused = this.#focusing ? (chosen ?? listed[0] ?? runs[0]) : undefined;
+    const marked = this.#marked(runs, view.marked);
+    const covered = focused || marked.length > 0 ? marked : listed;
+    const lead = focused ?? (chosen && covered.includes(chosen) ? chosen : undefined);
+    const scope = lead ? [lead, ...covered.filter(run => run !== lead)] : covered;
+    if (scope.length !== this.#scope.length || scope.some((run, index) => run !== this.#scope[index]))
+      this.#scope = scope;
+    return {runs, listed, focused, scope: this.#scope, filter};
+  }
+
+  readonly #filter = lastCall(
+    (steps: Statement | undefined, where: Statement | undefined): Filter => ({
+      range: steps?.range,
+      conditions: where?.where ? [where.where] : [],
+    }),
+  );
+
+  readonly #marked = lastCall((runs: readonly Run[], ids: readonly string[]): Run[] => {
+    const marked = new Set(ids);
+    return runs.filter(run => marked.has(run.id));
+  });
+
+  readonly #listed = lastCall((runs: readonly Run[], list: Statement, filter: Filter, now: number) =>
+    ranked(list, list.words.length > 0 ? matching(runs, list) : runs, {filter, now}),
+  );
+
+  readonly #joined = lastCall((found: readonly Run[], joins: readonly Statement[]): readonly Run[] => {
+    const runs = joins.reduce((rest, join) => {
+      const launches = matching(rest, join);
+      if (launches.length < 2) return rest;
+      if (!this.#joiners.has(join))
+        this.#joiners.set(
+          join,
+          lastCall((...all: Run[]) => joinRuns(all)),
+        );
+      const joined = this.#joiners.get(join)?.(...launches) as Run;
+      return rest.flatMap(run => (run === launches[0] ? [joined] : launches.includes(run) ? [] : [run]));
+    }, found);
+    for (const run of runs) if (!this.#colours.has(run.id)) this.#colours.set(run.id, this.#colours.size);
+    return runs;
+  });
+}
+
+/** Patterns are matched anew each time, so that they take in runs that appear later. */
+function matching(runs: readonly Run[], {words}: Statement): Run[] {
+  const matched = new Set(words.flatMap(word => findRuns(runs, word.text)));
+  return runs.filter(run => matched.has(run));
+}
