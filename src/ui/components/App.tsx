@@ -1,0 +1,76 @@
+import {Box, useStdin} from 'ink';
+import {type ReactElement, useLayoutEffect, useSyncExternalStore} from 'react';
+import {dim, type Line} from '../../model/result.ts';
+import type {Look} from '../../render/paint.ts';
+import {helpLines} from '../help.ts';
+import {KEYMAP, press} from '../keymap.ts';
+import {listenForKeys} from '../keys.ts';
+import {type Layout, layoutOf} from '../layout.ts';
+import type {Explorer} from '../state/explorer.ts';
+import {CellView} from './CellView.tsx';
+import {FinderView} from './FinderView.tsx';
+import {Footer} from './Footer.tsx';
+import {Header} from './Header.tsx';
+import {Lines, LookContext} from './Lines.tsx';
+import {RunList} from './RunList.tsx';
+
+type Props = {readonly explorer: Explorer; readonly look: Look};
+
+/** Draws the explorer's state, and hands it the keys. */
+export function App({explorer, look}: Props): ReactElement {
+  useSyncExternalStore(explorer.subscribe, explorer.version);
+  const {stdin} = useStdin();
+  useLayoutEffect(() => listenForKeys(stdin, key => press(explorer, key)), [stdin, explorer]);
+  const {size, finder, help} = explorer.state;
+  const layout = layoutOf(explorer);
+  const {height} = layout;
+  return (
+    <LookContext value={look}>
+      <Box flexDirection="column" width={size.columns} height={size.rows}>
+        <Header explorer={explorer} />
+        <Box height={height} flexShrink={0}>
+          {finder ? (
+            <FinderView explorer={explorer} index={finder.index} height={height} />
+          ) : help !== undefined ? (
+            <Lines lines={helpLines(KEYMAP, size.columns).slice(help)} width={size.columns} height={height} />
+          ) : (
+            <Panes explorer={explorer} layout={layout} />
+          )}
+        </Box>
+        <Footer explorer={explorer} below={layout.below} />
+      </Box>
+    </LookContext>
+  );
+}
+
+function Panes({explorer, layout}: {readonly explorer: Explorer; readonly layout: Layout}): ReactElement {
+  const {height, listWidth, cellsWidth, boxes, gap, above, below} = layout;
+  const {notebook, state, selected} = explorer;
+  const {context} = notebook;
+  const emphasis = state.enlarged ? undefined : state.pane === 'cells' ? 'active' : 'selected';
+  // The rule between the panes doubles as the notebook's sign of more cells above and below.
+  const rule = Array.from(
+    {length: height},
+    (_, row): Line => [dim(row === 0 && above > 0 ? '↑' : row === height - 1 && below > 0 ? '↓' : '│')],
+  );
+  const vacant = context.runs.length === 0 ? 'looking for runs…' : 'no cells; press : and type one, such as plot loss';
+  return (
+    <>
+      {listWidth > 0 && <RunList context={context} width={listWidth} height={height} active={state.pane === 'runs'} />}
+      {listWidth > 0 && cellsWidth > 0 && <Lines lines={rule} width={1} />}
+      <Box flexDirection="column" width={cellsWidth} flexShrink={0}>
+        {boxes.map((box, index) => (
+          <CellView
+            key={box.cell.id}
+            box={box}
+            width={cellsWidth}
+            view={context.view}
+            gap={index < boxes.length - 1 ? gap : 0}
+            emphasis={box.cell === selected?.cell ? emphasis : undefined}
+          />
+        ))}
+        {boxes.length === 0 && <Lines lines={[[dim(` ${vacant}`)]]} width={cellsWidth} />}
+      </Box>
+    </>
+  );
+}

@@ -1,0 +1,62 @@
+import {sum} from 'd3-array';
+import {COMMANDS} from '../commands/index.ts';
+import {dim, type Line} from '../model/result.ts';
+import {fit, wrap} from '../render/text.ts';
+import {keyLabel, type Section} from './binding.ts';
+
+type Entry = readonly [label: string, text: string];
+
+const SIGNS: readonly Entry[] = [
+  ['▲ ▼', 'a spike, or values off the scale'],
+  ['▴ ▾', 'a point far from the line'],
+  ['✕', 'NaN or infinite'],
+  ['! ↻', 'an event; a resume'],
+  ['◆ ◇', 'a usable checkpoint; any other'],
+  ['▶ ✓ ■', 'running, finished, stopped'],
+  ['✕ ◐ ◔', 'failed, preempted, timed out'],
+  ['!3', 'events that call for a look'],
+];
+
+const COLUMN = 52;
+const LABEL = 14;
+
+/** The help screen: the keys, the signs and the commands, in as many columns as fit. */
+export function helpLines(sections: readonly Section[], width: number): Line[] {
+  const count = Math.max(1, Math.min(4, Math.floor(width / (width < 2 * COLUMN ? 39 : COLUMN))));
+  const each = Math.floor(width / count);
+  const keys = sections.map(({title, bindings}): [string, Entry[]] => [
+    title,
+    bindings
+      .filter(({modes}) => modes.length > 1 || modes[0] !== 'help')
+      .map(binding => [keysLabel(binding.keys), binding.help]),
+  ]);
+  const commands = [...COMMANDS.values()].map(({name, summary}): Entry => [name, summary.split(';')[0]]);
+  const blocks = [...keys, ['Signs', SIGNS] as const, ['Commands (:help plot tells more)', commands] as const].map(
+    ([title, entries]) => block(title, entries, each),
+  );
+  // Each block goes under the shortest column, so the first screen holds the first topics.
+  const columns: Line[][][] = Array.from({length: count}, () => []);
+  const heightOf = (column: Line[][]): number => sum(column, lines => lines.length);
+  for (const lines of blocks)
+    columns.reduce((best, column) => (heightOf(column) < heightOf(best) ? column : best)).push(lines);
+  const flat = columns.map(column => column.flat());
+  return Array.from({length: Math.max(...flat.map(lines => lines.length)) - 1}, (_, row) =>
+    flat.flatMap(lines => fit(lines[row] ?? [], each)),
+  );
+}
+
+/** As many of the keys as fit beside their text. */
+function keysLabel(keys: readonly string[]): string {
+  const labels = keys.map(keyLabel);
+  const fitting = [4, 3, 2, 1].map(count => labels.slice(0, count).join(' ')).find(label => label.length < LABEL - 1);
+  return keys[0] === 'shift+tab' ? 'Tab' : keys[0] === 'shift+left' ? 'Shift-← →' : (fitting ?? labels[0]);
+}
+
+function block(title: string, entries: readonly Entry[], width: number): Line[] {
+  const rows = entries.flatMap(([label, text]) =>
+    wrap([{text}], width - LABEL - 1).map(
+      (line, index): Line => [...fit([index === 0 ? {text: ` ${label}`, tone: 'accent'} : dim('')], LABEL), ...line],
+    ),
+  );
+  return [[{text: ` ${title}`, bold: true}], ...rows, []];
+}

@@ -1,0 +1,44 @@
+import {find} from '../../commands/finder.ts';
+import {spell} from '../../language/expression.ts';
+import type {Key} from '../keys.ts';
+import {runCommand} from './bar-actions.ts';
+import {Editor} from './editor.ts';
+import type {Explorer, Finder} from './explorer.ts';
+import {goTo, tellCheckpoint} from './run-actions.ts';
+
+export function openFinder(explorer: Explorer): void {
+  explorer.set({finder: {editor: new Editor(''), index: 0}});
+}
+
+export function typeInFinder(explorer: Explorer, key: Key): void {
+  const {editor} = explorer.state.finder as Finder;
+  const leaves = key.name === 'backspace' && editor.text === '';
+  editor.press(key);
+  explorer.set({finder: leaves ? undefined : {editor, index: 0}});
+}
+
+/** Worked out when drawn or chosen, so a batch of typed letters costs one search. */
+export const hitsOf = (explorer: Explorer): ReturnType<typeof find> => {
+  const {runs, focused} = explorer.notebook.context;
+  return find(explorer.state.finder?.editor.text ?? '', runs, focused);
+};
+
+export function moveInFinder(explorer: Explorer, by: number): void {
+  const finder = explorer.state.finder as Finder;
+  explorer.set({finder: {...finder, index: Math.max(0, Math.min(hitsOf(explorer).length - 1, finder.index + by))}});
+}
+
+export function chooseHit(explorer: Explorer): void {
+  const hit = hitsOf(explorer)[(explorer.state.finder as Finder).index];
+  if (!hit) return;
+  if (hit.place) {
+    goTo(explorer, hit.place);
+    tellCheckpoint(explorer);
+    return;
+  }
+  const {scope, runs} = explorer.notebook.context;
+  const owner = [...scope, ...runs].find(run => run.metrics.has(hit.name));
+  if (owner && !scope.includes(owner)) explorer.notebook.changeView({focus: owner.id});
+  explorer.set({finder: undefined});
+  runCommand(explorer, `plot ${spell(hit.name)}`);
+}
