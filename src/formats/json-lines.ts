@@ -11,8 +11,8 @@ import type {Sink} from './sink.ts';
 
 /** One line of final values looks just like a history of one row. */
 const SUMMARY_FILE = /(?:summary|_results|^results|^best.*|^final.*)\.json$/i;
-/** Comments, the fence around a pasted block, and the brackets of a list that has a row on each line. */
-const DECORATION = /^(?:$|#|\/\/|```|[[\]]$)/;
+/** Comments, rules, the fence around a pasted block, and the brackets of a list that has a row on each line. */
+const DECORATION = /^(?:[\s|:-]*$|#|\/\/|```|[[\]]$)/;
 
 /** An object on each line. */
 export const jsonLines: Format = {
@@ -33,17 +33,15 @@ export const jsonLines: Format = {
 
 function objectOn(line: string): Record<string, unknown> | undefined {
   const text = line.trim();
-  const value = text[0] === '{' ? parseJson(text.endsWith(',') ? text.slice(0, -1) : text) : undefined;
+  const value = /^[\s|]*\{/.test(text) ? parseJson(text.endsWith(',') ? text.slice(0, -1) : text) : undefined;
   return isObject(value) ? value : undefined;
 }
 
 class LinesReader implements Reader {
-  readonly #sink: Sink;
   readonly #recorder: Recorder;
   #line = 0;
 
   constructor(sink: Sink) {
-    this.#sink = sink;
     this.#recorder = new Recorder(sink);
   }
 
@@ -76,7 +74,7 @@ class LinesReader implements Reader {
     const objects = line.includes('{"', 1) ? pieces.slice(1).map(piece => objectOn(firstKey + piece)) : [];
     for (const object of objects) if (object) addObject(this.#recorder, object, this.#line);
     if (objects.length === 0 || objects.includes(undefined) || pieces[0].replaceAll('\0', '').trim()) {
-      this.#sink.problem(complaint, this.#line);
+      this.#recorder.addStray(line, this.#line, complaint);
     }
   }
 }

@@ -1,29 +1,36 @@
+import {parse} from 'node:path';
 import {size} from '../model/figures.ts';
 import {LIMITS, Refusal} from '../model/limits.ts';
 import {isObject} from './flatten.ts';
 import {type Format, HEAD_BYTES, type Reader} from './format.ts';
 import {holdsCurves, readCurves} from './json/curves.ts';
-import {lineFeeds, salvage} from './json/parse.ts';
+import {isMargin, lineFeeds, openingOf, salvage} from './json/parse.ts';
 import {RowList} from './json/row-list.ts';
-import {textOf} from './lines.ts';
+import {isOutcome} from './rows/names.ts';
 import {addObject, areHistory, jsonCell} from './rows/objects.ts';
 import {Recorder} from './rows/recorder.ts';
 import {exportedMetric} from './rows/tensorboard-export.ts';
 import type {Sink} from './sink.ts';
 
-const OPENS = /^\s*(?:\{\s*"|\[\s*[[{])/;
+const OPENS = /^(?:\{[\s|]*"|\[[\s|]*[[{])/;
+const NAMED_HISTORY = /train.*(?:history|log|curve)/i;
 
 /** One JSON document: an object with a list for each metric, or a list of rows. */
 export const metricArrays: Format = {
   name: 'metric-arrays',
   rewritten: true,
-  claims(head: Buffer): boolean {
-    const opening = textOf(head.subarray(0, 200));
-    if (!OPENS.test(opening)) return false;
+  claims(head: Buffer, path: string): boolean {
+    const start = openingOf(head);
+    if (start < 0 || !OPENS.test(head.toString('latin1', start, start + 200))) return false;
     const {value, fault} = salvage(head);
     if (Array.isArray(value)) return isTriple(value[0]) || areHistory(value.filter(isObject));
-    const moreObjectsFollow = fault && /^\s*\{/.test(head.toString('latin1', fault.at, fault.at + 10));
-    return isObject(value) && !moreObjectsFollow && holdsCurves(value, head.length >= HEAD_BYTES);
+    const moreObjectsFollow = fault && /^[\s|,]*\{/.test(head.toString('latin1', fault.at, fault.at + 10));
+    const {name} = parse(path);
+    const hints = {
+      isCut: head.length >= HEAD_BYTES,
+      isNamedSo: NAMED_HISTORY.test(name) || (/loss/i.test(name) && isOutcome(name)),
+    };
+    return isObject(value) && !moreObjectsFollow && holdsCurves(value, hints);
   },
   open: (sink, path) => new DocumentReader(sink, path),
 };
@@ -50,8 +57,8 @@ class DocumentReader implements Reader {
 
   read(bytes: Buffer): number {
     if (this.#rows) return this.#rows.read(bytes);
-    if (/^\s*\[/.test(textOf(bytes.subarray(0, 200)))) {
-      const start = bytes.indexOf('[') + 1;
+    const start = openingOf(bytes) + 1;
+    if (bytes[start - 1] === 0x5b) {
       this.#rows = new RowList(this.#sink, 1 + lineFeeds(bytes, 0, start), (row, line) => this.#addRow(row, line));
       return start + this.#rows.read(bytes.subarray(start));
     }
@@ -63,7 +70,7 @@ class DocumentReader implements Reader {
     if (this.#rows) {
       if (!this.#rows.closed)
         this.#sink.problem('the file is cut off; every whole row of it was read', this.#rows.line);
-      else if (textOf(rest).trim() !== ']') this.#sink.problem('what follows the list is left out', this.#rows.line);
+      else if (!isMargin(rest.subarray(1))) this.#sink.problem('what follows the list is left out', this.#rows.line);
       return;
     }
     const {value, fault} = salvage(rest);

@@ -105,7 +105,7 @@ class History {
 
   constructor(sink: Sink) {
     this.#sink = sink;
-    this.#recorder = new Recorder(sink);
+    this.#recorder = new Recorder(sink, false);
   }
 
   add(row: LogRow, line: number): void {

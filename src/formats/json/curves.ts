@@ -1,57 +1,56 @@
+import {stripVTControlCharacters} from 'node:util';
 import * as z from 'zod/mini';
-import {LIMITS, Refusal} from '../../model/limits.ts';
+import {LIMITS} from '../../model/limits.ts';
 import {plainName} from '../../model/roles.ts';
 import type {RankMemory} from '../../model/run.ts';
 import {flattenConfig, isObject} from '../flatten.ts';
-import {isHistory, SAMPLE_ROWS} from '../rows/evidence.ts';
+import {Clock} from '../rows/clock.ts';
+import {isHistory, SAMPLE_DEPTH, SAMPLE_ROWS} from '../rows/evidence.ts';
 import {isOutcome, meaningOf} from '../rows/names.ts';
 import {addObject, areHistory, jsonCell} from '../rows/objects.ts';
-import {Recorder} from '../rows/recorder.ts';
+import {type Cell, Recorder} from '../rows/recorder.ts';
 import type {Sink} from '../sink.ts';
+import {takeSetting} from '../trainer-notes.ts';
+import {contentsOf, type Json, type List, SETTINGS} from './contents.ts';
 
-type Json = Record<string, unknown>;
-
-/** `steps` is set when the file gives each value its own. */
-type List = {
-  readonly name: string;
-  readonly values: readonly unknown[];
-  readonly steps?: readonly number[] | undefined;
-};
-
-/** A document sorted into lists of values, lists of row objects, and all the rest by its dotted name. */
-type Contents = {lists: List[]; tables: {name: string; rows: Json[]}[]; rest: [string, unknown][]};
-
-/** Keys that only wrap the curves, and are no part of their names. */
-const WRAPPER = /^(?:(?:train_|training_)?(?:history|logs?|curves)|metrics|results|data|stats)$/i;
-const SETTINGS = /^(?:config|params|hparams|hyperparameters|hyperparams|args|settings)$/i;
+const LONGEST_FACT = 20;
 const MEMORY = 'memo info';
 const UNITS = new Map([
   ['time info', 'ms'],
   ['iteration-time', 's'],
 ]);
 
-/** Whether the beginning of a document holds a training's curves. With `more`, its other lists are yet to come. */
-export function holdsCurves(document: Json, more: boolean): boolean {
-  const {lists, tables} = contentsOf(document, 4);
+/** `isCut`: other lists are yet to come. `isNamedSo`: the file's name vouches for lists under names of the user's own. */
+type Hints = {readonly isCut: boolean; readonly isNamedSo: boolean};
+
+/** Whether the beginning of a document holds a training's curves. */
+export function holdsCurves(document: Json, {isCut, isNamedSo}: Hints): boolean {
+  const {lists, tables} = contentsOf(document, SAMPLE_DEPTH);
   if (tables.some(({rows}) => areHistory(rows))) return true;
   const filled = lists.filter(({values}) => values.length > 0);
-  if (filled.some(({name, steps}) => steps && /loss|^iteration-time$/i.test(name))) return true;
-  if (more && filled.length === 1 && /^(?:steps|epochs)$/.test(meaningOf(filled[0].name).counts ?? '')) return true;
+  const losses = filled.filter(({name}) => /loss/i.test(name) && isOutcome(name));
+  // A single row of JSON Lines may have lists in it too.
+  if (losses.length === 0 && areHistory([document])) return false;
+  if (losses.some(({steps}) => steps) || filled.some(({name, steps}) => steps && UNITS.has(name))) return true;
+  const isTelling = ({name}: List): boolean => isOutcome(name) || /^(?:steps?|epochs?|iterations?|lr)$/i.test(name);
+  if (isCut && filled.length > 0 && filled.every(isTelling)) return true;
   const sample = new Map(filled.map(({name, values}) => [name, values.slice(0, SAMPLE_ROWS).map(jsonCell)]));
-  // A lone value in a list is as often a setting, so it takes a plain name to count.
-  const plainly = filled.some(({name}) => /^(?:(?:lm|train|val)_)?(?:loss|acc|accuracy)$/.test(plainName(name)));
-  return (
-    isHistory(sample) ||
-    (plainly && filled.every(({name}) => isOutcome(name) || UNITS.has(name) || filled[0].values.length === 1))
-  );
+  const isCurve = (cells: readonly Cell[]): boolean => cells.length > 2 && cells.some(cell => Number(cell) % 1 !== 0);
+  if (isNamedSo && sample.size > 0 && [...sample.values()].every(isCurve)) return true;
+  return isHistory(sample, sample.has('loss') || sample.has('lm loss') ? 1 : 2);
 }
 
 export function readCurves(document: Json, sink: Sink): void {
   const {lists, tables, rest} = contentsOf(document, LIMITS.nesting, true);
   for (const [key, value] of rest) {
     const [first, ...others] = key.split('.');
-    if (SETTINGS.test(first)) flattenConfig(value, sink.config.bind(sink), others.join('.'));
-    else flattenConfig(value, sink.fact.bind(sink), key);
+    if (SETTINGS.test(first))
+      flattenConfig(
+        value,
+        (name, setting) => takeSetting(sink, name, setting),
+        others.join('.') || (isObject(value) ? '' : key),
+      );
+    else if (!Array.isArray(value) || value.length <= LONGEST_FACT) flattenConfig(value, sink.fact.bind(sink), key);
   }
   readLists(lists, sink);
   for (const {name, rows} of tables) {
@@ -60,107 +59,48 @@ export function readCurves(document: Json, sink: Sink): void {
   }
 }
 
-function contentsOf(document: Json, depth: number, refuseDeeper = false): Contents {
-  const contents: Contents = {lists: [], tables: [], rest: []};
-  const walk = (object: Json, path: readonly string[]): void => {
-    for (const [key, value] of Object.entries(object)) {
-      const keys = [...path, key];
-      const name = keys
-        .filter((part, at) => !WRAPPER.test(part) || at === path.length)
-        .join('/')
-        .replace(/:$/, '');
-      const list = SETTINGS.test(key) ? undefined : listOf(name, value);
-      if (list) contents.lists.push(list);
-      else if (Array.isArray(value) && value.every(isObject)) contents.tables.push({name, rows: value});
-      else if (!isObject(value) || SETTINGS.test(key)) contents.rest.push([keys.join('.'), value]);
-      else if (isKeyedRows(value)) contents.tables.push({name, rows: keyedRows(value)});
-      else if (keys.length < depth) walk(value, keys);
-      else if (refuseDeeper) throw new Refusal(`nested more than ${depth} levels deep, which is the limit`);
-    }
-  };
-  if (isKeyedRows(document)) contents.tables.push({name: '', rows: keyedRows(document)});
-  else walk(document, []);
-  return contents;
-}
-
-const isValue = (value: unknown): boolean => value === null || typeof jsonCell(value) === 'number';
-const isPair = (pair: unknown): pair is [number, unknown] =>
-  Array.isArray(pair) && pair.length === 2 && Number.isInteger(pair[0]);
-
-function numberedEntries(object: Json): [string, unknown][] | undefined {
-  const entries = Object.entries(object);
-  return entries.length > 0 && entries.every(([key]) => /^\d{1,15}$/.test(key)) ? entries : undefined;
-}
-
-/** Rows as `{"1": {...}, "2": {...}}`, under their step or epoch. */
-function isKeyedRows(object: Json): boolean {
-  return numberedEntries(object)?.every(([, row]) => isObject(row)) ?? false;
-}
-
-function keyedRows(object: Json): Json[] {
-  return Object.entries(object).map(([key, row]) => ({index: Number(key), ...(row as Json)}));
-}
-
-/** The values of one metric: a list, `[step, value]` pairs, an object by step or row number, or golden values. */
-function listOf(name: string, value: unknown): List | undefined {
-  if (Array.isArray(value)) {
-    if (value.length === 0 || isValue(value[0])) return {name, values: value};
-    return value.every(isPair)
-      ? {name, steps: value.map(pair => pair[0]), values: value.map(pair => pair[1])}
-      : undefined;
-  }
-  if (!isObject(value)) return undefined;
-  if (typeof value.values === 'object') return goldenList(name, value);
-  const entries = numberedEntries(value);
-  if (!entries || !isValue(entries[0][1])) return undefined;
-  const values = entries.map(([, item]) => item);
-  const isRowIndex = entries.every(([key], at) => Number(key) === at);
-  return {name, values, steps: isRowIndex ? undefined : entries.map(([key]) => Number(key))};
-}
-
-/** Megatron's golden values. In those keyed by step, the string "nan" fills the steps that have no value. */
-function goldenList(name: string, golden: Json): List | undefined {
-  const {values, start_step: start, step_interval: interval, steps, step} = golden;
-  if (isObject(values)) {
-    const entries = (numberedEntries(values) ?? []).filter(([, value]) => value !== 'nan');
-    return {name, steps: entries.map(([key]) => Number(key)), values: entries.map(([, value]) => value)};
-  }
-  if (!Array.isArray(values)) return undefined;
-  const listed = steps ?? step;
-  if (Array.isArray(listed)) return {name, values, steps: listed};
-  // The older form numbers logged points from 0, and the first of those is iteration 1.
-  const first = typeof start === 'number' && start > 0 ? start : 1;
-  return {name, values, steps: values.map((_, at) => first + at * (typeof interval === 'number' ? interval : 1))};
-}
-
+/** A list takes its steps and its times from a list as long as it is, and of those from one whose name starts alike. */
 function readLists(lists: readonly List[], sink: Sink): void {
-  const counters = lists
-    .map(list => ({...list, ...meaningOf(list.name.slice(list.name.lastIndexOf('/') + 1))}))
+  const described = lists.map(list => ({...list, ...meaningOf(list.name.slice(list.name.lastIndexOf('/') + 1))}));
+  const counters = described
     .filter(({purpose, values}) => purpose === 'counter' && values.every(Number.isFinite))
     .sort((a, b) => a.rank - b.rank);
-  const counterOf = ({name, values}: List) => {
-    const fitting = counters.filter(counter => counter.values.length === values.length);
-    return fitting.find(counter => counter.name.slice(0, 3) === name.slice(0, 3)) ?? fitting[0];
-  };
-  const used = new Set(lists.map(list => counterOf(list)?.name));
-  for (const list of lists) {
-    if (used.has(list.name)) continue;
-    const counter = list.steps ? undefined : counterOf(list);
-    const steps = list.steps ?? (counter?.values as number[] | undefined);
+  const clocks = described
+    .filter(({purpose}) => purpose === 'clock')
+    .map(asTimes)
+    .filter(({values}) => values[0]);
+  const axes = new Set([...clocks, ...lists.map(list => axisOf(list, counters))].map(axis => axis?.name));
+  for (const list of lists.filter(({name, values}) => values.length > 0 && !axes.has(name))) {
+    const counter = list.steps ? undefined : axisOf(list, counters);
     if (counter?.counts === 'epochs') sink.note({stepsAreEpochs: true});
-    addList({...list, steps}, sink);
+    addList(list, list.steps ?? (counter?.values as number[] | undefined), axisOf(list, clocks)?.values, sink);
   }
 }
 
-function addList({name, values, steps}: List, sink: Sink): void {
-  if (values.length === 0) return;
-  const track = sink.track(name);
+function asTimes({name, values}: List): {name: string; values: number[]} {
+  const clock = new Clock(name);
+  return {name, values: values.map(value => clock.read(typeof value === 'number' ? value : String(value)))};
+}
+
+function axisOf<Axis extends List>({name, values}: List, axes: readonly Axis[]): Axis | undefined {
+  const firstWord = (text: string): string => plainName(text).split('_')[0];
+  const fitting = axes.filter(axis => axis.values.length === values.length);
+  return fitting.find(axis => axis.name !== name && firstWord(axis.name) === firstWord(name)) ?? fitting[0];
+}
+
+function addList(
+  {name, values}: List,
+  steps: readonly number[] | undefined,
+  times: readonly number[] | undefined,
+  sink: Sink,
+): void {
+  const track = sink.track(stripVTControlCharacters(name));
   const unit = UNITS.get(name);
   if (unit) sink.unit(name, unit);
   for (let at = 0; at < values.length; at++) {
     const cell = jsonCell(values[at]);
     const step = steps ? steps[at] : at + 1;
-    if (typeof cell === 'number' && Number.isFinite(step)) track.add(step, cell, NaN);
+    if (typeof cell === 'number' && Number.isFinite(step)) track.add(step, cell, times?.[at] ?? NaN);
     else if (cell !== undefined) sink.problem(`value ${at + 1} of ${name} is not a number at a step`);
   }
 }

@@ -1,18 +1,40 @@
 import {textOf} from '../lines.ts';
 
-const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|Infinity/g;
-const STRICT: Readonly<Record<string, string>> = {NaN: '"NaN"', Infinity: '1e999'};
+const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?/.source;
+const NON_FINITE = new RegExp(`${STRING}|NaN|Infinity`, 'g');
+/** What hands and home-made writers add: other spellings, comments, fences, last commas, the bars of a web page's table. */
+const SLIPS = new RegExp(`${STRING}|NaN|Infinity|nan|inf|\\||,(?=[\\s|]*[}\\]])|^[ \\t]*(?:#|//|\`\`\`).*`, 'gm');
+const STRICT: Readonly<Record<string, string>> = {NaN: '"NaN"', nan: '"NaN"', Infinity: '1e999', inf: '1e999'};
 
 /** JSON as Python writes it. A bare `NaN` comes back as the string "NaN". Undefined if the text is not JSON. */
 export function parseJson(text: string): unknown {
-  const lenient = text.includes('NaN') || text.includes('Infinity');
+  const value = parseStrict(text.includes('NaN') || text.includes('Infinity') ? mended(text, NON_FINITE) : text);
+  return value === undefined ? parseStrict(mended(text, SLIPS)) : value;
+}
+
+function mended(text: string, pattern: RegExp): string {
+  return text.replace(pattern, word => (word[0] === '"' ? word : (STRICT[word] ?? ' ')));
+}
+
+function parseStrict(text: string): unknown {
   try {
-    return JSON.parse(
-      lenient ? text.replace(STRING_OR_NON_FINITE, word => (word[0] === '"' ? word : STRICT[word])) : text,
-    );
+    return JSON.parse(text);
   } catch {
     return undefined;
   }
+}
+
+const LEAD_IN = /^(?:\xef\xbb\xbf)?(?:[\s|]|(?:#|\/\/|```).*[\r\n])*(?=[[{])/;
+const LONGEST_LEAD_IN = 1000;
+
+/** The index of the bracket that opens a document, or -1 if the bytes begin otherwise. */
+export function openingOf(bytes: Buffer): number {
+  return LEAD_IN.exec(bytes.toString('latin1', 0, LONGEST_LEAD_IN))?.[0].length ?? -1;
+}
+
+/** Whether the bytes after a document are only such as may surround one. */
+export function isMargin(bytes: Buffer): boolean {
+  return !/[^\s|`]/.test(bytes.toString('latin1'));
 }
 
 const QUOTE = 0x22;
@@ -67,20 +89,18 @@ function closedText(bytes: Buffer): string {
 
 /** What the first object or list holds so far, for bytes that may stop anywhere. No half-written value is in it. */
 export function parseBeginning(bytes: Buffer): unknown {
-  return parseJson(closedText(bytes));
+  return parseJson(closedText(bytes.subarray(Math.max(0, openingOf(bytes)))));
 }
 
 const HALVINGS = 10;
 
 /** A document, or all that comes before its end or its first damage; `fault` then gives that place in bytes. */
 export function salvage(bytes: Buffer): {value: unknown; fault?: {cause: 'cut off' | 'damaged'; at: number}} {
-  const whole = parseJson(textOf(bytes));
-  if (whole !== undefined) return {value: whole};
-  let value = parseBeginning(bytes);
-  if (value !== undefined) {
-    const end = closingOf(bytes, 0);
-    return {value, fault: end < 0 ? {cause: 'cut off', at: bytes.length} : {cause: 'damaged', at: end}};
-  }
+  const start = Math.max(0, openingOf(bytes));
+  const end = closingOf(bytes, start);
+  let value = end < 0 ? parseBeginning(bytes) : parseJson(textOf(bytes.subarray(start, end)));
+  if (end < 0 && value !== undefined) return {value, fault: {cause: 'cut off', at: bytes.length}};
+  if (value !== undefined) return isMargin(bytes.subarray(end)) ? {value} : {value, fault: {cause: 'damaged', at: end}};
   let good = 0;
   for (let reach = bytes.length / 2, tries = 0; tries < HALVINGS; reach /= 2, tries++) {
     const longer = parseBeginning(bytes.subarray(0, good + reach));

@@ -3,14 +3,19 @@ import {LIMITS, Refusal} from '../../model/limits.ts';
 import type {Sink} from '../sink.ts';
 import {closingOf, lineFeeds, parseJson} from './parse.ts';
 
-const OPENERS = [0x7b, 0x5b];
+const OBJECT_START = 0x7b;
+const LIST_START = 0x5b;
 const LIST_END = 0x5d;
+const FILLERS = [0x2c, 0x7c];
+/** Each costs a pass over the rest of the list. */
+const MOST_OVERRUNS = 10;
 
 /** Reads the objects or lists within a JSON list one by one, so that the list is never held whole. */
 export class RowList {
   readonly #sink: Sink;
   readonly #visit: (row: unknown, line: number) => void;
   #inJunk = false;
+  #overruns = 0;
   /** The line that the next byte is on. */
   line: number;
   closed = false;
@@ -27,15 +32,10 @@ export class RowList {
     while (at < bytes.length && !this.closed) {
       const byte = bytes[at];
       if (byte === LIST_END) this.closed = true;
-      else if (OPENERS.includes(byte)) {
+      else if (byte === OBJECT_START || byte === LIST_START) {
         const end = closingOf(bytes, at);
         if (end < 0) break;
-        const row = parseJson(bytes.toString('utf8', at, end));
-        if (row === undefined) this.#sink.problem('this row is not valid JSON and is left out', this.line);
-        else this.#visit(row, this.line);
-        this.line += lineFeeds(bytes, at, end);
-        this.#inJunk = false;
-        at = end;
+        at = this.#take(bytes, at, end);
       } else {
         this.#between(byte);
         at++;
@@ -47,9 +47,21 @@ export class RowList {
     return at;
   }
 
+  /** Returns where to go on. */
+  #take(bytes: Buffer, start: number, end: number): number {
+    const row = parseJson(bytes.toString('utf8', start, end));
+    if (row === undefined) this.#sink.problem('this row is not valid JSON and is left out', this.line);
+    else this.#visit(row, this.line);
+    // A row that has lost its closing brace runs on to the list's bracket, over rows that are whole.
+    this.#inJunk = bytes[start] !== LIST_START && bytes[end - 1] === LIST_END && this.#overruns++ < MOST_OVERRUNS;
+    if (this.#inJunk) return start + 1;
+    this.line += lineFeeds(bytes, start, end);
+    return end;
+  }
+
   #between(byte: number): void {
     if (byte === 10) this.line++;
-    if (byte <= 0x20 || byte === 0x2c || this.#inJunk) return;
+    if (byte <= 0x20 || FILLERS.includes(byte) || this.#inJunk) return;
     this.#inJunk = true;
     this.#sink.problem('this is not a row and is left out', this.line);
   }

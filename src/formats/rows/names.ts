@@ -9,8 +9,8 @@ import {plainName} from '../../model/roles.ts';
 export type Purpose =
   'counter' | 'clock' | 'target' | 'identity' | 'split' | 'label' | 'value' | 'setting' | 'bookkeeping' | 'metric';
 
-/** `steps`: optimizer steps. `amount`: something else that is worth a curve. `rows`: only the rows of the file. */
-export type Counts = 'steps' | 'epochs' | 'amount' | 'rows';
+/** `steps`: optimizer steps. `amount`: something else that is worth a curve. `calls`, `rows`: only the logger's own. */
+export type Counts = 'steps' | 'epochs' | 'amount' | 'calls' | 'rows';
 
 export type Meaning = {
   readonly purpose: Purpose;
@@ -30,26 +30,32 @@ const COUNTERS: readonly (readonly [Counts, string])[] = [
     'steps',
     `${OWNER}(?:iter|iteration|itr|it)${NUMBER}|num_updates|(?:eval|val|valid|validation|test)_(?:global_)?step`,
   ],
-  ['amount', `${OWNER}(?:total_?(?:time|env)_?steps|timesteps_total|(?:num_|env_|time_?)steps?|(?:env_)?interacts)`],
+  [
+    'amount',
+    `${OWNER}(?:total_?(?:time|env)_?steps|timesteps_total|(?:env_|(?:num_)?time_?)steps?|(?:env_)?interacts)`,
+  ],
   ['amount', `${OWNER}(?:episodes?${NUMBER}|updates?|batch(?:_(?:idx|index|no|num|number|id))?)`],
   ['amount', `${OWNER}(?:(?:num_|n_)?(?:steps|iters|iterations)|batches)`],
   ['epochs', `${OWNER}(?:epoch${NUMBER}|epochs|ep)`],
-  ['amount', `${OWNER}(?:(?:round|generation)${NUMBER}|frames?|total_(?:steps|iters|iterations))`],
+  [
+    'amount',
+    `${OWNER}(?:(?:round|generation)${NUMBER}|frames?|total_(?:steps|iters|iterations))|(?:eval|val|valid|test)_(?:steps|iters?|epochs?)`,
+  ],
   ['rows', 'index|idx|unnamed_0|'],
 ];
 
 const PURPOSES: readonly (readonly [Purpose, string])[] = [
   [
     'clock',
-    `${OWNER}(?:time_?stamp|wall_?(?:time|clock)|date_?time|date|time|ts|unix_?time|(?:created|logged)_at)(?:_(?:utc|iso|unix|m?s))?`,
+    `${OWNER}(?:time_?stamp|wall_?(?:time|clock)|date_?time|date|time|ts|unix_?time|(?:created|logged)_at)(?:_(?:utc|iso|unix|[mun]?s))?`,
   ],
   ['target', 'max_(?:train_)?(?:steps?|iters?|iterations)|num_train(?:ing)?_steps|total_train(?:ing)?_steps'],
   [
     'identity',
-    '(?:run|trial|model)(?:_(?:id|name))?|(?:experiment|exp)(?:_name)?|seed|fold|method|algo(?:rithm)?|optimizer|variant',
+    '(?:run|trial|model)(?:_(?:id|name))?|(?:experiment|exp)(?:_name)?|seed|fold|method|algo(?:rithm)?|optimizer|variant|agent|arch(?:itecture)?|data_?set|task|env(?:_id|_name)?',
   ],
   ['split', 'split|phase|mode|stage|subset|set'],
-  ['label', '(?:metric|tag|key|variable)(?:_name)?|name'],
+  ['label', '(?:metric|tag|key|variable|event|scalar|series)(?:_name)?|name'],
   ['value', '(?:metric_)?value'],
   [
     'setting',
@@ -57,7 +63,7 @@ const PURPOSES: readonly (readonly [Purpose, string])[] = [
   ],
   [
     'bookkeeping',
-    'pid|(?:.*_)?(?:id|uuid)|host_?name|node_ip|(?:local_|global_)?rank|world_size|done|should_checkpoint|.*_since_restore|' +
+    '[pt]id|(?:.*_)?(?:id|uuid)|host_?name|node_ip|(?:local_|global_)?rank|world_size|done|should_checkpoint|.*_since_restore|' +
       'percentage|(?:.*_)?eta(?:_s|_sec|_seconds)?|remaining(?:_time)?|time_remaining|total_flos|hp_metric|unnamed_\\d+',
   ],
 ];
@@ -71,7 +77,7 @@ const LONGEST_KNOWN = 80;
 
 export function meaningOf(name: string): Meaning {
   // W&B's `_step` counts calls to `log`, so the trainer's own counter is better.
-  if (name === '_step') return {purpose: 'counter', rank: COUNTERS.length - 1.5, counts: 'rows'};
+  if (name === '_step') return {purpose: 'counter', rank: COUNTERS.length - 1.5, counts: 'calls'};
   const plain = name.length > LONGEST_KNOWN ? 'long' : plainName(name);
   const rank = COUNTER_TESTS.findIndex(({test}) => test.test(plain));
   if (rank >= 0) return {purpose: 'counter', rank, counts: COUNTER_TESTS[rank].counts};
@@ -80,6 +86,11 @@ export function meaningOf(name: string): Meaning {
   const mistaken =
     (purpose === 'setting' && /^(?:config|args)[_ ]/i.test(name)) || (purpose === 'bookkeeping' && isOutcome(name));
   return {purpose: mistaken ? 'metric' : purpose, rank: Infinity};
+}
+
+/** Whether its cells are kept as written, and not read as measurements. */
+export function isVerbatim({purpose}: Meaning): boolean {
+  return purpose === 'setting' || purpose === 'identity';
 }
 
 const OUTCOME =

@@ -52,3 +52,9 @@ function nonFinite(text: string): number | undefined {
   if (!match) return undefined;
   return match[2] ? NaN : match[1] === '-' ? -Infinity : Infinity;
 }
+
+/** The 3 of `3/100`. */
+export function progressOf(text: string): number | undefined {
+  const done = /^\[?(\d+) ?\/ ?\d+\]?$/.exec(text)?.[1];
+  return done === undefined ? undefined : Number(done);
+}

@@ -1,5 +1,6 @@
 import {eachLeaf, isObject} from '../flatten.ts';
-import {isHistory, SAMPLE_ROWS, sampleOf} from './evidence.ts';
+import {isHistory, SAMPLE_DEPTH, SAMPLE_ROWS, sampleOf} from './evidence.ts';
+import {isVerbatim} from './names.ts';
 import {cellOf} from './numbers.ts';
 import type {Cell, Field, Recorder} from './recorder.ts';
 
@@ -17,7 +18,7 @@ export function addObject(recorder: Recorder, object: Record<string, unknown>, l
   const add = (name: string, value: unknown): void => {
     const field = recorder.field(name);
     fields.push(field);
-    cells.push(field.purpose === 'setting' || field.purpose === 'identity' ? verbatim(value) : jsonCell(value));
+    cells.push(isVerbatim(field) ? verbatim(value) : jsonCell(value));
   };
   for (const key in object) {
     const value = object[key];
@@ -37,8 +38,6 @@ export function areHistory(objects: readonly Record<string, unknown>[]): boolean
   // An opening row of settings says nothing about those that follow.
   return isHistory(sampleOf(rows)) || (rows.length > 1 && isHistory(sampleOf(rows.slice(1))));
 }
-
-const SAMPLE_DEPTH = 5;
 
 function entriesOf(object: Record<string, unknown>, prefix: string, depth: number): [string, Cell][] {
   return Object.entries(object).flatMap(([key, value]): [string, Cell][] => {

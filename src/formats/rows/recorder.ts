@@ -1,6 +1,7 @@
 import {stripVTControlCharacters} from 'node:util';
 import {grouped} from '../../model/figures.ts';
 import {LIMITS, Refusal} from '../../model/limits.ts';
+import {StopFinder} from '../job-log/stops.ts';
 import type {Sink} from '../sink.ts';
 import {Clock} from './clock.ts';
 import {type Meaning, meaningOf} from './names.ts';
@@ -10,7 +11,12 @@ import {Training} from './training.ts';
 export type Cell = number | string | boolean | undefined;
 
 /** A column of a table, or a key of JSON rows. */
-export type Field = Meaning & {readonly name: string; readonly index: number; readonly clock: Clock | undefined};
+export type Field = Meaning & {
+  readonly name: string;
+  readonly index: number;
+  readonly clock: Clock | undefined;
+  unit?: string | undefined;
+};
 
 /** Cells side by side with their fields, and the line that they are on. */
 export type Row = {
@@ -20,20 +26,33 @@ export type Row = {
 };
 
 /** What the cells of a row say about the others. Places are indexes into the row, or -1. */
-export type Frame = {counter: number; label: number; value: number; time: number; split: string; isSummary: boolean};
+export type Frame = {
+  counter: number;
+  label: number;
+  value: number;
+  time: number;
+  split: string;
+  isSummary: boolean;
+  hasMeasure: boolean;
+};
 
 const MOST_TRAININGS = 5000;
 
 /** Turns rows of named cells into points, settings and facts, for each training that the rows tell apart. */
 export class Recorder {
   readonly #sink: Sink;
+  readonly #holdsSeveral: boolean;
   readonly #fields = new Map<string, Field>();
   readonly #trainings = new Map<string, Training>();
   #current: Training;
+  #stops: StopFinder | undefined;
+  #lastRun = '';
   #saidAmbiguous = false;
 
-  constructor(sink: Sink) {
+  /** Without `holdsSeveral`, all rows are of one training, whatever they say. */
+  constructor(sink: Sink, holdsSeveral = true) {
     this.#sink = sink;
+    this.#holdsSeveral = holdsSeveral;
     this.#current = new Training(sink);
   }
 
@@ -54,24 +73,35 @@ export class Recorder {
 
   add(row: Row): void {
     const {fields, cells} = row;
-    const frame: Frame = {counter: -1, label: -1, value: -1, time: NaN, split: '', isSummary: false};
-    let identity = '';
+    const frame: Frame = {counter: -1, label: -1, value: -1, time: NaN, split: '', isSummary: false, hasMeasure: false};
+    const identities: number[] = [];
     for (let at = 0; at < fields.length; at++) {
       const field = fields[at];
       const cell = cells[at];
-      if (field.purpose === 'metric' || cell === undefined || typeof cell === 'boolean') continue;
-      if (field.purpose === 'counter') {
+      if (cell === undefined || typeof cell === 'boolean') continue;
+      if (field.purpose === 'metric') frame.hasMeasure ||= typeof cell === 'number';
+      else if (field.purpose === 'counter') {
         if (frame.counter < 0 || isBetterStep(row, at, frame.counter)) frame.counter = at;
       } else if (field.clock) frame.time = this.#timeOf(field.clock, cell, frame.time, row.line);
-      else if (field.purpose === 'identity') identity += `${identity && ' '}${nameOf(field, cell)}`;
+      else if (field.purpose === 'identity') identities.push(at);
       else if (field.purpose === 'split') frame.split = heldOutSplit(cell) || frame.split;
       else if (field.purpose === 'label') frame.label = frame.label < 0 || field.name !== 'name' ? at : frame.label;
       else if (field.purpose === 'value') frame.value = at;
       else if (field.name === 'total_flos') frame.isSummary = isTrainerSummary(row);
     }
-    if (identity) this.#current = this.#trainingOf(identity);
+    if (identities.length > 0 && this.#holdsSeveral)
+      this.#current = this.#trainingOf(row, identities, cells[frame.counter]);
     if (frame.label < 0 || frame.value < 0) this.#current.add(row, frame);
     else this.#current.add({...row, fields: fields.with(frame.value, this.field(String(cells[frame.label])))}, frame);
+    this.#stops?.progress(this.#current.step);
+  }
+
+  /** A line that is no row. Where the rows are a job's own output, it may tell how the job ended. */
+  addStray(text: string, line: number, complaint: string): void {
+    this.#sink.problem(complaint, line);
+    this.#stops ??= new StopFinder(this.#current.sink);
+    if (this.#current.hasRows) this.#stops.progress(this.#current.step);
+    this.#stops.line(text, line);
   }
 
   /** Of several clocks, a number is surer than a text, which seldom has its zone. */
@@ -88,16 +118,19 @@ export class Recorder {
     return time || known;
   }
 
-  /** Most files name one training only, so the first stays the file's own and takes its name once there is another. */
-  #trainingOf(identity: string): Training {
-    let training = this.#trainings.get(identity);
-    if (!training) {
-      const count = this.#trainings.size;
-      if (count >= MOST_TRAININGS) throw new Refusal(`more than ${grouped(count)} runs, which is the limit for a file`);
-      if (count === 1) this.#sink.note({title: [...this.#trainings.keys()][0]});
-      training = count === 0 ? this.#current : new Training(this.#sink.part(identity));
-      this.#trainings.set(identity, training);
-    }
+  /** A new seed, task or optimizer at a later step is a turn in one training. Only a new run is always another. */
+  #trainingOf({fields, cells}: Row, identities: readonly number[], step: Cell): Training {
+    const identity = identities.map(at => nameOf(fields[at], String(cells[at]))).join(' ');
+    const known = this.#trainings.get(identity);
+    if (known) return known;
+    const count = this.#trainings.size;
+    const run = identities.map(at => (/^(?:run|trial|exp)/i.test(fields[at].name) ? cells[at] : '')).join('');
+    const goesOn = count > 0 && run === this.#lastRun && Number(step) > this.#current.step;
+    if (goesOn) return this.#current;
+    if (count >= MOST_TRAININGS) throw new Refusal(`more than ${grouped(count)} runs, which is the limit for a file`);
+    const training = count === 0 && this.#current.hasRows ? this.#current : new Training(this.#sink.part(identity));
+    this.#trainings.set(identity, training);
+    this.#lastRun = run;
     return training;
   }
 }
@@ -110,8 +143,8 @@ function isBetterStep({fields, cells}: Row, at: number, other: number): boolean 
   return isNumber;
 }
 
-function nameOf(field: Field, cell: number | string): string {
-  return typeof cell === 'number' || /^\d+$/.test(cell) ? `${field.name}=${cell}` : cell;
+function nameOf({name}: Field, text: string): string {
+  return /^\d{1,9}$/.test(text) ? `${name}=${text}` : stripVTControlCharacters(text);
 }
 
 function heldOutSplit(cell: number | string): string {

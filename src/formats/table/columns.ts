@@ -1,8 +1,10 @@
 import {plainName} from '../../model/roles.ts';
-import {cellOf, type DecimalMark} from '../rows/numbers.ts';
+import {isVerbatim} from '../rows/names.ts';
+import {cellOf, type DecimalMark, progressOf} from '../rows/numbers.ts';
 import {type Cell, type Field, Recorder} from '../rows/recorder.ts';
 import {exportedMetric} from '../rows/tensorboard-export.ts';
 import type {Sink} from '../sink.ts';
+import {settingFromText} from '../trainer-notes.ts';
 
 /** The columns of one run: all of them, but in an export from W&B. */
 type Group = {readonly recorder: Recorder; readonly fields: Field[]; readonly places: number[]};
@@ -13,6 +15,8 @@ export class Columns {
   readonly #path: string;
   readonly #recorders = new Map<string, Recorder>();
   #groups: Group[] = [];
+  /** For each column, whether its numbers are wanted as numbers: an id such as `007` is not. */
+  numeric: boolean[] = [];
 
   constructor(sink: Sink, path: string) {
     this.#sink = sink;
@@ -26,40 +30,45 @@ export class Columns {
       isExport && /^value$/i.test(name) ? exportedMetric(this.#path, this.#sink) : name,
     );
     const groups = new Map<string, Group>();
+    this.numeric = names.map(() => true);
     for (const {run, name, place} of isWandbExport(names) ? wandbColumns(names) : plainColumns(names)) {
       const group = groups.get(run) ?? {recorder: this.#recorderOf(run), fields: [], places: []};
       groups.set(run, group);
-      group.fields.push(group.recorder.field(name));
+      const field = group.recorder.field(name);
+      this.numeric[place] = !isVerbatim(field);
+      group.fields.push(field);
       group.places.push(place);
     }
     this.#groups = [...groups.values()];
   }
 
-  add(texts: readonly string[], mark: DecimalMark, line: number): void {
+  add(texts: readonly (string | number)[], mark: DecimalMark, line: number): void {
     for (const {recorder, fields, places} of this.#groups) {
       const cells: Cell[] = new Array(fields.length);
       for (let at = 0; at < fields.length; at++) {
-        const field = fields[at];
         const text = texts[places[at]] ?? '';
-        cells[at] = field.purpose === 'metric' ? cellOf(text, mark) : specialCell(field, text, mark);
-        if (text.charCodeAt(text.length - 1) === 0x25 && typeof cells[at] === 'number')
-          this.#sink.unit(field.name, '%');
+        cells[at] = typeof text === 'number' ? text : this.#cellOf(fields[at], text, mark);
       }
       recorder.add({fields, cells, line});
     }
+  }
+
+  addStray(text: string, line: number, complaint: string): void {
+    this.#groups[0].recorder.addStray(text, line, complaint);
+  }
+
+  #cellOf(field: Field, text: string, mark: DecimalMark): Cell {
+    if (text === '') return undefined;
+    if (isVerbatim(field)) return settingFromText(text) ?? undefined;
+    const cell = cellOf(text, mark);
+    if (typeof cell === 'number' && text.endsWith('%')) field.unit = '%';
+    return field.purpose === 'counter' && typeof cell === 'string' ? (progressOf(cell) ?? cell) : cell;
   }
 
   #recorderOf(run: string): Recorder {
     if (!this.#recorders.has(run)) this.#recorders.set(run, new Recorder(run ? this.#sink.part(run) : this.#sink));
     return this.#recorders.get(run) as Recorder;
   }
-}
-
-function specialCell({purpose}: Field, text: string, mark: DecimalMark): Cell {
-  if (purpose === 'identity') return /^\d{1,9}$/.test(text) ? Number(text) : text || undefined;
-  const cell = cellOf(text, mark);
-  const progress = purpose === 'counter' && typeof cell === 'string' && /^\[?(\d+) ?\/ ?\d+\]?$/.exec(cell);
-  return progress ? Number(progress[1]) : cell;
 }
 
 type Column = {readonly run: string; readonly name: string; readonly place: number};

@@ -4,6 +4,8 @@ import {initParser, type Schema} from 'udsv';
 export type Dialect = {
   /** A space stands for any run of white space. */
   readonly separator: string;
+  /** Set when a line is nothing but cells with the separator between them. */
+  readonly isPlain?: boolean;
   /** Undefined while a quote is open, since the cell then goes on in the next line. */
   split(line: string): string[] | undefined;
 };
@@ -22,7 +24,7 @@ function delimited(separator: string): Dialect {
     cells?.pop();
     return cells;
   };
-  return {separator, split};
+  return {separator, split, isPlain: true};
 }
 
 /** A Markdown or box-drawn row without its outer bars. */

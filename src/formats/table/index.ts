@@ -1,19 +1,24 @@
+import {basename} from 'node:path';
 import {type Format, HEAD_BYTES} from '../format.ts';
 import {textOf} from '../lines.ts';
 import {isHistory, SAMPLE_ROWS, sampleOf} from '../rows/evidence.ts';
 import {splitLines} from '../rows/lines.ts';
 import {meaningOf} from '../rows/names.ts';
-import {cellOf} from '../rows/numbers.ts';
+import {cellOf, progressOf} from '../rows/numbers.ts';
+import type {Cell} from '../rows/recorder.ts';
 import {dialectsOf, isDecoration} from './dialect.ts';
-import {findLayout, knownNames, type Layout} from './layout.ts';
+import {findLayout, knownNames, type Layout, MOST_LINES_ABOVE} from './layout.ts';
 import {TableReader} from './reader.ts';
+
+/** Documents and programs show tables of results, but are not a training's own record. */
+const QUOTES_TABLES = /^(?:readme|changelog|model_?card)|\.(?:py|ipynb|sh|tex|html?|rst)$/i;
 
 /** CSV and its kin: a header, then a row on each line. */
 export const table: Format = {
   name: 'table',
-  claims(head: Buffer): boolean {
-    if (head.subarray(0, 512).includes(0)) return false;
-    const lines = splitLines(textOf(head), 400);
+  claims(head: Buffer, path: string): boolean {
+    if (QUOTES_TABLES.test(basename(path)) || head.subarray(0, 512).includes(0)) return false;
+    const lines = splitLines(textOf(head), MOST_LINES_ABOVE + 2 * SAMPLE_ROWS);
     const layout = findLayout(lines);
     if (layout === 'more') return head.length >= HEAD_BYTES && lines.length === 1 && isVeryWideHeader(lines[0]);
     return layout !== undefined && holdsHistory(lines, layout);
@@ -40,9 +45,12 @@ function holdsHistory(lines: readonly string[], {dialect, names, firstRow}: Layo
   const hasLongCells = below.some(line => dialect.split(line) === undefined);
   if (rows.length * 2 < below.length && !hasLongCells && dialect.separator !== '|') return false;
   const data = rows.filter(cells => knownNames(cells) === 0 || cells.some(cell => typeof cellOf(cell) === 'number'));
-  return isHistory(sampleOf(data.map(cells => names.map((name, at) => [name, sampleCell(cells[at] ?? '')] as const))));
+  return isHistory(
+    sampleOf(data.map(cells => names.map((name, at) => [name, sampleCell(cells[at] ?? '')] as const))),
+    names.includes('loss') ? 1 : 2,
+  );
 }
 
-function sampleCell(text: string): ReturnType<typeof cellOf> {
-  return cellOf(text.replace(/^(\d+)\/\d+$/, '$1'));
+function sampleCell(text: string): Cell {
+  return progressOf(text) ?? cellOf(text);
 }

@@ -1,4 +1,5 @@
 import {stripVTControlCharacters} from 'node:util';
+import {LIMITS} from '../../model/limits.ts';
 import {isOutcome, meaningOf} from '../rows/names.ts';
 import {cellOf, type DecimalMark, markOf} from '../rows/numbers.ts';
 import {aligned, type Dialect, dialectsOf, isDecoration} from './dialect.ts';
@@ -14,9 +15,10 @@ export type Layout = {
 
 /** Lines of text above the header, comments aside. A document with more only happens to have a table in it. */
 const MOST_TITLES = 12;
-const MOST_LINES_ABOVE = 300;
+export const MOST_LINES_ABOVE = 300;
 /** Lines of text between the header and the first row, such as units. */
 const MOST_SUBTITLES = 2;
+const JSON_KEY = /["']\s?:\s?[[{"'\d-]/;
 
 /**
  * The first header that has a row below it; 'more' if that takes more lines to tell.
@@ -28,7 +30,7 @@ export function findLayout(lines: readonly string[]): Layout | 'more' | undefine
     if (titles > MOST_TITLES || header > MOST_LINES_ABOVE) return undefined;
     const line = headerText(lines[header]);
     if (isDecoration(line)) continue;
-    for (const dialect of dialectsOf(line)) {
+    for (const dialect of JSON_KEY.test(line) ? [] : dialectsOf(line)) {
       const layout = layoutAt(lines, header, dialect);
       if (layout) return layout;
     }
@@ -53,7 +55,8 @@ function layoutAt(lines: readonly string[], header: number, dialect: Dialect): L
     const cells = dialect.split(lines[firstRow]) ?? dialect.split(`${lines[firstRow]}"`) ?? [];
     if (cells.some(isNumber) && (cells.length > 1 || names.length === 1)) {
       const fitted = dialect === aligned ? alignedNames(line, cells) : names;
-      if (!fitted || (fitted.length === 1 && cells.length > 1)) return undefined;
+      const mustFit = fitted?.length === 1 || isDecoration(lines[header]);
+      if (!fitted || (mustFit && cells.length !== fitted.length)) return undefined;
       return {dialect, names: distinct(fitted, dialect.split(lines[header - 1] ?? '') ?? []), header, firstRow};
     }
     if (++subtitles > MOST_SUBTITLES || knownNames(cells) >= known) return undefined;
@@ -65,7 +68,7 @@ const isNumber = (text: string): boolean => typeof cellOf(text) === 'number';
 
 /** How many of the cells name a step or an outcome; 0 unless they all could be names. */
 export function knownNames(cells: readonly string[]): number {
-  const names = cells.filter(Boolean);
+  const names = cells.slice(0, LIMITS.metricsPerRun).filter(Boolean);
   const isPair = (name: string): boolean => /[:=] ?[-+.]?\d/.test(name) && !name.includes(' - ');
   if (names.filter(isNumber).length * 3 > names.length || names.some(isPair)) return 0;
   if (names.length === 1 && /[,;\t|]/.test(names[0])) return 0;

@@ -8,10 +8,13 @@ import type {Sink} from '../sink.ts';
 import {Columns} from './columns.ts';
 import {type Dialect, isDecoration} from './dialect.ts';
 import {distinct, findLayout, findMark, knownNames} from './layout.ts';
+import {PlainRow} from './plain-row.ts';
 
 /** How far to look for the end of a quoted cell, and for a second row as short as one in doubt. */
 const MOST_LINES_OF_A_ROW = 1000;
 const LINES_TO_CONFIRM = 5;
+/** How much is read as text after a line that is not a plain row. */
+const TEXT_BYTES = 8192;
 
 /** The lines on offer. `open` says that more may follow, and `cut` that the last one has no line end. */
 type Lines = {readonly all: readonly string[]; readonly open: boolean; readonly cut: boolean};
@@ -20,6 +23,7 @@ export class TableReader implements Reader {
   readonly #sink: Sink;
   readonly #columns: Columns;
   #dialect: Dialect | undefined;
+  #plainRow: PlainRow | undefined;
   #mark: DecimalMark = '.';
   #names: readonly string[] = [];
   /** The numbers of cells that rows are known to have. Some writers leave out blank cells at the end. */
@@ -36,11 +40,21 @@ export class TableReader implements Reader {
 
   read(bytes: Buffer): number {
     const length = wholeLines(bytes);
-    const all = splitLines(textOf(bytes.subarray(0, length)));
-    const used = withoutLastLines(bytes, length, all.length - this.#take({all, open: true, cut: false}));
-    if (length - used > LIMITS.lineBytes)
-      throw new Refusal(`a row is longer than ${size(LIMITS.lineBytes)}, which is the limit`);
-    return used;
+    let used = 0;
+    let reach = TEXT_BYTES;
+    while (used < length) {
+      // The last line goes as text, since `looksWhole` compares spellings with it.
+      used = this.#takePlainRows(bytes, used, withoutLastLines(bytes, length, 1));
+      const isLast = used + reach >= length;
+      const piece = bytes.subarray(used, isLast ? length : used + wholeLines(bytes.subarray(used, used + reach)));
+      const all = splitLines(textOf(piece));
+      const taken = withoutLastLines(piece, piece.length, all.length - this.#take({all, open: true, cut: false}));
+      used += taken;
+      if (isLast) break;
+      reach = taken > 0 ? TEXT_BYTES : reach * 4;
+    }
+    if (length - used <= LIMITS.lineBytes) return used;
+    throw new Refusal(`a row is longer than ${size(LIMITS.lineBytes)}, which is the limit`);
   }
 
   end(rest: Buffer): void {
@@ -54,6 +68,19 @@ export class TableReader implements Reader {
     const cells = this.#dialect?.split(line.slice(line.lastIndexOf('\n') + 1));
     if (!cells || !this.#widths.has(cells.length)) return false;
     return /["|]\s*$/.test(line) || isAsComplete(cells.at(-1) ?? '', this.#lastRow[cells.length - 1] ?? '');
+  }
+
+  /** Returns where the first line starts that it has left. */
+  #takePlainRows(bytes: Buffer, start: number, end: number): number {
+    const row = this.#plainRow;
+    let at = start;
+    while (row && at < end) {
+      const next = row.split(bytes, at);
+      if (next < 0) break;
+      this.#columns.add(row.cells, this.#mark, ++this.#linesUsed);
+      at = next;
+    }
+    return at;
   }
 
   /** Returns how many of the lines it has used; the others wait for those that follow. */
@@ -99,6 +126,8 @@ export class TableReader implements Reader {
     this.#names = names;
     this.#widths = new Set([names.length, names.findLastIndex(Boolean) + 1]);
     this.#columns.name(names);
+    const dialect = this.#mark === '.' && this.#dialect?.isPlain ? this.#dialect : undefined;
+    this.#plainRow = dialect && new PlainRow(dialect.separator, this.#columns.numeric);
   }
 
   /** Returns the number of lines that the row takes, or 0 if that needs more lines to tell. */
@@ -119,10 +148,8 @@ export class TableReader implements Reader {
         this.#columns.add(cells, this.#mark, number);
         this.#lastRow = cells;
       } else if (!this.#titles.has(withoutDigits(line))) {
-        this.#sink.problem(
-          `${counted(cells.length, 'cell')} under a header of ${this.#names.length}, so the row is left out`,
-          number,
-        );
+        const complaint = `${counted(cells.length, 'cell')} under a header of ${this.#names.length}, so the row is left out`;
+        this.#columns.addStray(line, number, complaint);
       }
     }
     return span;
@@ -168,7 +195,7 @@ export class TableReader implements Reader {
     if (isHeader) this.#name(distinct(cells, []));
     else if (cells.length === this.#names.length && cells.length > 1) this.#columns.add(cells, this.#mark, number);
     else if (dialect.separator !== '|' || cells.length > 1)
-      this.#sink.problem('this line is not a row of the table', number);
+      this.#columns.addStray(line, number, 'this line is not a row of the table');
   }
 }
 
