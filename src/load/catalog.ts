@@ -100,11 +100,14 @@ export class Catalog {
     return new Promise(answer => this.#answers.set(ticket, answer));
   }
 
+  /** Stops at once, and settles when the workers have ended. */
   async close(): Promise<void> {
     clearInterval(this.#watchdog);
     this.#publication.cancel();
-    this.#dismissCrew();
+    const ended = this.#crew?.close();
+    this.#forgetCrew();
     this.#onLoaded();
+    await ended;
   }
 
   get #haste(): number {
@@ -120,8 +123,7 @@ export class Catalog {
     });
   }
 
-  #dismissCrew(): void {
-    this.#crew?.close();
+  #forgetCrew(): void {
     this.#crew = undefined;
     for (const answer of this.#answers.values()) answer([]);
     this.#answers.clear();
@@ -130,7 +132,7 @@ export class Catalog {
 
   /** Starts over without the file that a worker died of. What was read stays up until it is read again. */
   #recover(cause: string, path: string | undefined): void {
-    this.#dismissCrew();
+    this.#forgetCrew();
     const canGoOn = path !== undefined && !this.#shunned.includes(path) && this.#shunned.length < MOST_RESTARTS;
     this.#troubles.set(path ?? this.#roots[0], `reading ${canGoOn ? 'it failed' : 'stopped here'}: ${cause}`);
     if (this.#stage !== 'loaded') this.#stage = canGoOn ? 'scanning' : 'inspected';

@@ -4,7 +4,7 @@ import {Beacon} from './disk/beacon.ts';
 import type {JobList, Order, Report, Setup} from './messages.ts';
 
 /** A station, in this thread or another. */
-export type Hand = {readonly beacon: Beacon; order(order: Order): void; close(): void};
+export type Hand = {readonly beacon: Beacon; order(order: Order): void; close(): Promise<unknown>};
 
 export type CrewOptions = Omit<Setup, 'beacon' | 'allowance'> & {
   readonly startWorker: (() => Worker) | undefined;
@@ -61,18 +61,19 @@ export class Crew {
     return stuck;
   }
 
-  close(): void {
+  /** Settles when all workers have ended, which one that hangs in a system call cannot before that does. */
+  async close(): Promise<void> {
     this.#isClosed = true;
-    for (const hand of this.#hands) hand.close();
+    await Promise.all(this.#hands.map(hand => hand.close()));
   }
 
-  #setup(roots: readonly string[], beacon: Beacon): Setup {
+  #setup(roots: Setup['roots'], beacon: Beacon): Setup {
     const {follow, shunned, haste, pointBytes} = this.#options;
     return {follow, shunned, haste, pointBytes, roots, beacon: beacon.memory, allowance: this.#allowance};
   }
 
   /** The readers are loaded only here, so that the explorer's own thread never pays for them. */
-  #inThread(roots: readonly string[]): Hand {
+  #inThread(roots: Setup['roots']): Hand {
     const beacon = new Beacon();
     const station = import('./disk/station.ts').then(({Station}) =>
       this.#isClosed ? undefined : new Station(this.#setup(roots, beacon), reports => this.#receive(reports, hand)),
@@ -80,23 +81,22 @@ export class Crew {
     const hand: Hand = {
       beacon,
       order: order => void station.then(started => this.#isClosed || started?.obey(order)),
-      close: () => void station.then(started => started?.close()),
+      close: () => station.then(started => started?.close()),
     };
     return hand;
   }
 
-  #inWorker(roots: readonly string[], startWorker: () => Worker): Hand {
+  #inWorker(roots: Setup['roots'], startWorker: () => Worker): Hand {
     const beacon = new Beacon();
     const worker = startWorker();
     const hand: Hand = {
       beacon,
       order: order => worker.postMessage(order),
-      // Not awaited: a worker that hangs in a system call cannot end before that does.
-      close: () => void worker.terminate(),
+      close: () => worker.terminate(),
     };
     const crash = (cause: string): void => {
       if (this.#isClosed) return;
-      this.close();
+      void this.close();
       this.#options.onCrash(cause, beacon.path);
     };
     worker.on('message', (reports: Report[]) => this.#receive(reports, hand));
@@ -124,7 +124,7 @@ export class Crew {
     const bytes = waiting.reduce((sum, job) => sum + job.bytes + BYTES_PER_FILE, 0);
     const wanted = Math.min(mostHands(), 1 + waiting.length, 1 + Math.floor(bytes / BYTES_PER_WORKER));
     while (this.#hands.length < wanted) {
-      const hand = this.#inWorker([], startWorker);
+      const hand = this.#inWorker(undefined, startWorker);
       this.#hands.push(hand);
       if (this.#preference) hand.order(this.#preference);
       for (const open of this.#openLists) hand.order({kind: 'jobs', list: open});

@@ -36,8 +36,8 @@ export type Update = {
 
 export type Setup = {
   readonly follow: boolean;
-  /** The paths to scan; only one station gets any. */
-  readonly roots: readonly string[];
+  /** The paths to scan; undefined for all stations but one. */
+  readonly roots: readonly string[] | undefined;
   /** Files that brought a worker down. */
   readonly shunned: readonly string[];
   /** The shared memory of the station's `Beacon`, and of everyone's `Allowance`. */

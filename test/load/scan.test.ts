@@ -120,3 +120,7 @@ test("gives a job's output around a step", async () => {
   expect(lines.map(({line}) => line)).toEqual([9, 10, 11]);
   expect(await catalog.output(disk.path('other.out'), 'end', 1)).toEqual([]);
 });
+
+test('no paths, or an empty folder, load as nothing', async () => {
+  for (const paths of [[], tree().root]) expect(await load(paths)).toEqual({runs: [], problems: []});
+});

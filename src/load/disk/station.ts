@@ -60,7 +60,7 @@ export class Station {
       this.#reports.push(report);
       this.#hasShownPoints ||= report.kind === 'update' && report.update.batches.some(batch => batch.series.size > 0);
     };
-    const isAwaited = (): boolean => setup.follow && setup.roots.length > 0 && !this.#hasShownPoints;
+    const isAwaited = (): boolean => setup.follow && setup.roots !== undefined && !this.#hasShownPoints;
     this.#around = {
       follow: setup.follow,
       tell,
@@ -70,7 +70,7 @@ export class Station {
     };
     this.#inspector = new Inspector(tell, this.#beacon, now);
     this.#scanner = new Scanner(tell, this.#beacon, this.#inspector, now);
-    if (setup.roots.length > 0) this.#scans.push(this.#firstScan());
+    if (setup.roots) this.#scans.push(this.#firstScan(setup.roots));
     if (setup.follow) this.#timer = setInterval(() => this.#round(), (ROUND * 1000) / setup.haste);
     this.#wake();
   }
@@ -107,15 +107,15 @@ export class Station {
     }
   }
 
-  *#firstScan(): Generator<Job[]> {
-    yield* this.#scanner.scan(this.#setup.roots);
+  *#firstScan(roots: readonly string[]): Generator<Job[]> {
+    yield* this.#scanner.scan(roots);
     this.#share();
     this.#reports.push({kind: 'scanned'});
   }
 
   #round(): void {
     for (const rota of [this.#logs, this.#others]) for (const tail of rota.round()) this.#reads.push(this.#poll(tail));
-    if (this.#setup.roots.length > 0 && this.#scans.length === 0) this.#scans.push(this.#scanner.round());
+    if (this.#setup.roots && this.#scans.length === 0) this.#scans.push(this.#scanner.round());
     this.#inspector.round();
     if (!this.#turn) this.#work();
   }
