@@ -23,10 +23,9 @@ export const progressOf = memo((run: Run): Progress => {
 
 /** The first and last step of each metric, but for those far past the loss, which count samples or batches. */
 function loggedEnds(run: Run): number[] {
-  const lost = run.lostLoss.at(-1)?.to;
-  const lossEnd = highest(metricFor(run, 'loss')?.step.at(-1), lost);
+  const lossEnd = highest(metricFor(run, 'loss')?.step.at(-1), run.lostLoss.at(-1)?.to);
   const limit = lossEnd === undefined ? Infinity : 2 * (lossEnd + strideOf(run));
-  const ends = lost === undefined ? [] : [lost];
+  const ends: number[] = [];
   for (const {step} of run.metrics.values()) {
     if (step[step.length - 1] <= limit) ends.push(step[0], step[step.length - 1]);
   }

@@ -1,4 +1,4 @@
-import {median, range} from 'd3-array';
+import {max, median, range} from 'd3-array';
 import {duration, grouped} from '../../model/figures.ts';
 import {isHeldOut} from '../../model/roles.ts';
 import {placeOf, type Run} from '../../model/run.ts';
@@ -25,19 +25,16 @@ export function* findStalls(run: Run): Work<Finding[]> {
   if (pauses.length === 0) return [];
 
   const {step} = timing;
-  const relaunches = intervalsAt(timing, relaunchSteps(run));
-  const own = pauses.filter(({at}) => !relaunches.has(at));
+  const relaunches = relaunchSteps(run);
+  const own = pauses.filter(({at}) => !touches(timing, at, relaunches));
   const stride = points ? (step[step.length - 1] - step[0]) / (step.length - 1) : 0;
+  const starts = own.map(({at}) => step[at]);
   const routines = [
-    evaluationSteps(run),
-    points ? run.checkpoints.flatMap(checkpoint => placeOf(checkpoint) ?? []) : [],
-    [
-      ...scheduled(
-        own.map(({at}) => step[at]),
-        stride > 1 ? stride : 0,
-      ),
-    ],
-  ].map(steps => routineAt(timing, steps));
+    routineAt(timing, [...run.metrics].find(([name]) => isHeldOut(name))?.[1].step ?? []),
+    routineAt(timing, points ? run.checkpoints.flatMap(checkpoint => placeOf(checkpoint) ?? []) : []),
+    routineAt(timing, [...scheduled(starts, stride > 1 ? stride : 0)]),
+    routineOfLength(own),
+  ];
   return own
     .filter(pause => !routines.some(explains => explains(pause)))
     .sort((a, b) => b.lost - a.lost)
@@ -98,11 +95,9 @@ function isStall(timing: Timing, {at, lost, pace, jitter}: Pause): boolean {
   return (before && after) || (lost > 5 * pace * steps && (before || after || steps === 0));
 }
 
-/** The intervals that hold or touch one of some steps. */
-function intervalsAt({step}: Timing, steps: Iterable<number>): Set<number> {
-  const intervals = new Set<number>();
-  for (const one of steps) intervals.add(firstFrom(step, one) - 1).add(lastUpTo(step, one));
-  return intervals;
+/** Whether an interval, its ends included, holds one of some ascending steps. */
+function touches({step}: Timing, at: number, steps: ArrayLike<number>): boolean {
+  return steps[firstFrom(steps, step[at])] <= step[at + 1];
 }
 
 /** Where one attempt gave way to the next, after a wait in the queue. */
@@ -111,28 +106,28 @@ function relaunchSteps(run: Run): number[] {
     ...[...run.metrics.values()].flatMap(({resumes}) => resumes.map(({to}) => to)),
     ...run.earlierStops.flatMap(({step}) => step ?? []),
     ...run.files.flatMap(({firstStep}) => firstStep ?? []),
-  ];
+  ].sort((a, b) => a - b);
 }
 
-function evaluationSteps(run: Run): number[] {
-  const [, metric] = [...run.metrics].find(([name]) => isHeldOut(name)) ?? [];
-  return metric && metric.step.length <= PIECE ? [...metric.step] : [];
-}
-
-/** Tells whether a pause is at one of `steps`, and no longer than is usual there. */
-function routineAt(timing: Timing, steps: readonly number[]): (pause: Pause) => boolean {
-  const intervals = intervalsAt(timing, steps);
-  const stride = Math.ceil(steps.length / 15);
-  const occasions = steps
-    .filter((_, at) => at % stride === 0)
-    .map(one => [...intervalsAt(timing, [one])].map(at => pauseAt(timing, at)).filter(({lost}) => !Number.isNaN(lost)))
-    .filter(pauses => pauses.length > 0);
+/** Tells whether a pause is at one of some ascending steps, and no longer than is usual there. */
+function routineAt(timing: Timing, steps: ArrayLike<number>): (pause: Pause) => boolean {
+  const occasions = range(0, steps.length, Math.ceil(steps.length / 15) || 1).map(at =>
+    [firstFrom(timing.step, steps[at]) - 1, lastUpTo(timing.step, steps[at])].map(side => pauseAt(timing, side)),
+  );
   return ({at, lost}) => {
-    if (!intervals.has(at)) return false;
-    const others = occasions.filter(pauses => pauses.every(other => other.at !== at));
-    const usual = median(others, pauses => Math.max(...pauses.map(other => other.lost)));
+    if (!touches(timing, at, steps)) return false;
+    const others = occasions.filter(sides => sides.every(side => side.at !== at && side.at < timing.step.length - 1));
+    const usual = median(others, sides => max(sides, side => side.lost));
     return usual === undefined || lost <= UNUSUAL * usual;
   };
+}
+
+/** Many pauses of one length are some duty that goes by the clock, such as an hourly save. */
+function routineOfLength(pauses: readonly Pause[]): (pause: Pause) => boolean {
+  const usual = median(pauses, ({lost}) => lost) ?? 0;
+  const isAlike = ({lost}: Pause): boolean => Math.abs(lost - usual) <= usual / 4;
+  const isRoutine = pauses.filter(isAlike).length >= Math.max(8, (2 / 3) * pauses.length);
+  return ({lost}) => isRoutine && lost <= UNUSUAL * usual;
 }
 
 function describe({step}: Timing, {at, lost, pace}: Pause): Finding {

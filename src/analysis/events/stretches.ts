@@ -22,7 +22,7 @@ export function* findStretches(value: Float64Array): Work<Stretch[]> {
 
 function collect(value: Float64Array, start: number, end: number, stretches: Stretch[]): void {
   for (let from = nextBad(value, start, end), to = from; from < end; from = to = nextBad(value, to, end)) {
-    while (to < end && isBad(value[to])) to++;
+    while (to < end && !Number.isFinite(value[to])) to++;
     const last = stretches[stretches.length - 1];
     if (last?.end === from) last.end = to;
     else if (stretches.length < MOST || to === end) stretches.push({start: from, end: to});
@@ -37,16 +37,5 @@ function nextBad(value: Float64Array, start: number, end: number): number {
     if (sum - sum !== 0) break;
   }
   while (at < end && Number.isFinite(value[at])) at++;
-  return at;
-}
-
-export function isBad(value: number): boolean {
-  return !Number.isFinite(value);
-}
-
-/** The index from which `holds` is true of every value; the length if it is not true of the last. */
-export function tailFrom(value: Float64Array, holds: (value: number) => boolean): number {
-  let at = value.length;
-  while (at > 0 && holds(value[at - 1])) at--;
   return at;
 }
