@@ -13,13 +13,27 @@ export type Progress = {
   readonly lastPointAt?: number | undefined;
 };
 
+const TARGET_KEYS = {
+  steps: ['max_steps', 'max_iters', 'max_train_steps', 'num_train_steps', 'train_iters', 'train_steps', 'total_steps'],
+  epochs: ['epochs', 'num_epochs', 'max_epochs', 'n_epochs'],
+};
+const TARGET_SECTIONS = ['', 'trainer.', 'training.', 'train.'];
+
 export const progressOf = memo((run: Run): Progress => {
   const [firstStep, lastStep] = extent(run.metrics.size > 0 ? loggedEnds(run) : savedSteps(run));
   const step = highest(lastStep, run.reached);
-  const target = run.target !== undefined && run.target > 0 ? run.target : undefined;
+  const target = run.target !== undefined && run.target > 0 ? run.target : configuredTarget(run, step ?? 0);
   const share = step === undefined || target === undefined ? undefined : Math.min(1, Math.max(0, step / target));
   return {firstStep, step, target, share, lastPointAt: statedTime(run) ?? writtenAt(run)};
 });
+
+/** A setting that the run has already passed counts something else, such as the steps of one episode. */
+function configuredTarget({config, stepsAreEpochs}: Run, step: number): number | undefined {
+  if (config.size === 0) return undefined;
+  return TARGET_KEYS[stepsAreEpochs ? 'epochs' : 'steps']
+    .flatMap(key => TARGET_SECTIONS.map(section => Number(config.get(section + key))))
+    .find(target => target > 1 && target >= step && Number.isInteger(target));
+}
 
 /** The first and last step of each metric, but for those far past the loss, which count samples or batches. */
 function loggedEnds(run: Run): number[] {

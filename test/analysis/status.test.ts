@@ -103,3 +103,11 @@ test('only a running run has an ETA', () => {
   expect(etaOf(run, NOW)).toBe(600);
   expect(etaOf(run, NOW + HOUR)).toBeUndefined();
 });
+
+test('a target may come from the config, in the unit of the steps', () => {
+  const target = (config, rest) =>
+    progressOf(makeRun({loss: [1, 1, 1]}, {config: new Map(Object.entries(config)), ...rest})).target;
+  expect(target({'trainer.max_steps': 50, epochs: 9})).toBe(50);
+  expect(target({max_steps: 50, epochs: 9}, {stepsAreEpochs: true})).toBe(9);
+  expect(target({max_steps: -1, total_steps: 2})).toBeUndefined();
+});

@@ -5,12 +5,11 @@ import {firstFrom, lastUpTo} from '../../model/series.ts';
 import {type Curve, chasesMovingTarget, curveFor} from './curve.ts';
 import {changeText, type Finding, stepsText, type Work} from './finding.ts';
 import {findJumps, type Jump} from './jumps.ts';
-import {levelOf, scheduled} from './robust.ts';
+import {levelOf, RATIO, scheduled} from './robust.ts';
 
 /** Deviations of the noise from which a jump is beyond doubt, however many others there are. */
 const UNMISTAKABLE = 15;
-/** Deviations under which a jump of one point is no more than a hard batch. */
-const MILD = 8;
+/** With more jumps than this, jumping may be the curve's habit. */
 const CROWD = 12;
 const MOST_LISTED = 50;
 
@@ -54,7 +53,7 @@ function standingOut(jumps: readonly Jump[], points: number): readonly Jump[] {
 }
 
 function describe(run: Run, {name, step}: Curve, jump: Jump): Finding {
-  const {start, peak, end, level, height, score} = jump;
+  const {start, peak, end, level, height} = jump;
   const top = peak === start ? '' : ` (at ${stepsText(step[peak])})`;
   const ending =
     end === step.length
@@ -63,8 +62,7 @@ function describe(run: Run, {name, step}: Curve, jump: Jump): Finding {
         ? 'came straight back'
         : `took ${counted(step[end] - step[start], 'step')} to come back`;
   const gradient = gradientText(run, step[start - 1], step[peak]);
-  const mild =
-    score < (height < 1.5 * level ? UNMISTAKABLE : MILD) && end - start === 1 && end < step.length && !gradient;
+  const mild = end < step.length && !gradient && isHardBatch(jump);
   return {
     kind: 'spike',
     step: step[start],
@@ -72,6 +70,12 @@ function describe(run: Run, {name, step}: Curve, jump: Jump): Finding {
     severity: mild ? 'note' : 'warning',
     detail: `${name} jumped ${changeText(level, height)}${top} and ${ending}${gradient}.`,
   };
+}
+
+/** One point that is not far out: by less than two thirds, or by little for a curve with over 20% of noise. */
+function isHardBatch({start, end, level, height, score}: Jump): boolean {
+  const noise = RATIO(height, level) / score;
+  return end - start === 1 && score < UNMISTAKABLE && (height < (5 / 3) * level || (score < 8 && noise > 0.2));
 }
 
 /** What the gradient norm did between two steps, if it jumped too. */

@@ -32,7 +32,7 @@ describe('spike', () => {
   test('a small jump counts on a calm curve, and a hard batch on a noisy one is only a note', () => {
     const calm = curve(1000, (step, noise) => (step === 700 ? 2.4 : 2 + 0.01 * noise()));
     expect(events({loss: calm})).toMatchObject([{step: 700, severity: 'warning'}]);
-    const noisy = curve(1000, (step, noise) => (step === 700 ? 2 : Math.exp(0.12 * noise())));
+    const noisy = curve(1000, (step, noise) => (step === 700 ? 5 : Math.exp(0.3 * noise())));
     expect(events({loss: noisy})).toMatchObject([{step: 700, severity: 'note'}]);
   });
 
