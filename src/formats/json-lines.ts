@@ -33,7 +33,8 @@ export const jsonLines: Format = {
 
 function objectOn(line: string): Record<string, unknown> | undefined {
   const text = line.trim();
-  const value = /^[\s|]*\{/.test(text) ? parseJson(text.endsWith(',') ? text.slice(0, -1) : text) : undefined;
+  const isBraced = /^[\s|]*\{/.test(text) && '},|'.includes(text[text.length - 1]);
+  const value = isBraced ? parseJson(text.endsWith(',') ? text.slice(0, -1) : text) : undefined;
   return isObject(value) ? value : undefined;
 }
 

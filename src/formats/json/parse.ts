@@ -8,17 +8,23 @@ const STRICT: Readonly<Record<string, string>> = {NaN: '"NaN"', nan: '"NaN"', In
 
 /** JSON as Python writes it. A bare `NaN` comes back as the string "NaN". Undefined if the text is not JSON. */
 export function parseJson(text: string): unknown {
-  const value = parseStrict(text.includes('NaN') || text.includes('Infinity') ? mended(text, NON_FINITE) : text);
-  return value === undefined ? parseStrict(mended(text, SLIPS)) : value;
+  const value = parseAfter(withoutNonFinite, text);
+  return value === undefined ? parseAfter(whole => mended(whole, SLIPS), text) : value;
+}
+
+/** A diverged run has NaN in every row. Quoting it blindly is quick, and within a string never gives valid JSON. */
+function withoutNonFinite(text: string): string {
+  if (text.includes('Infinity')) return mended(text, NON_FINITE);
+  return text.includes('NaN') && !text.includes('"NaN"') ? text.replaceAll('NaN', '"NaN"') : text;
 }
 
 function mended(text: string, pattern: RegExp): string {
   return text.replace(pattern, word => (word[0] === '"' ? word : (STRICT[word] ?? ' ')));
 }
 
-function parseStrict(text: string): unknown {
+function parseAfter(mend: (text: string) => string, text: string): unknown {
   try {
-    return JSON.parse(text);
+    return JSON.parse(mend(text));
   } catch {
     return undefined;
   }

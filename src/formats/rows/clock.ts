@@ -27,6 +27,8 @@ export class Clock {
   /** Whether the column counts something else, such as elapsed seconds. Its first number decides. */
   #relative: boolean | undefined;
   #dayFirst: boolean | undefined;
+  /** The last hour seen, since parsing a date is slow. */
+  #hour = {text: '', began: NaN};
   /** The first date that could be read in two ways. */
   ambiguous: string | undefined;
 
@@ -50,8 +52,10 @@ export class Clock {
   #fromText(text: string): number {
     const yearFirst = YEAR_FIRST.exec(text);
     if (yearFirst) {
-      const [, year, month, day, hour = '0', minute = '00', second = '00', fraction = '0', zone = ''] = yearFirst;
-      return Date.parse(`${year}/${month}/${day} ${hour}:${minute}:${second} ${zone}`) + Number(`0.${fraction}`) * 1000;
+      const [, year, month, day, hour = '0', minute = '0', second = '0', fraction = '0', zone = ''] = yearFirst;
+      const hourText = `${year}/${month}/${day} ${hour}:00 ${zone}`;
+      if (hourText !== this.#hour.text) this.#hour = {text: hourText, began: Date.parse(hourText)};
+      return this.#hour.began + Number(minute) * 60_000 + Number(`${second}.${fraction}`) * 1000;
     }
     const yearLast = YEAR_LAST.exec(text);
     if (!yearLast) return NAMED_MONTH.test(text) ? Date.parse(text) : NaN;

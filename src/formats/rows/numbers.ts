@@ -10,21 +10,25 @@ const SPELLINGS = {
   '.': /^[-+]?(?:[1-9]\d{0,2}(?:[, '’_]\d{3})+(?:\.\d*)?|\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i,
   ',': /^[-+]?(?:[1-9]\d{0,2}(?:[. '’_]\d{3})+(?:,\d*)?|\d+(?:,\d*)?|,\d+)(?:e[-+]?\d+)?$/i,
 };
+const DATE_OR_TIME = /^\d+[-:/]\d/;
 const LONGEST_NUMBER = 100;
 
 /** A cell of text as the number that it spells, as a blank, or as it is. A percentage is the number before its sign. */
 export function cellOf(text: string, mark: DecimalMark = '.'): Cell {
   if (text === '') return undefined;
-  if (mark === '.') {
-    const value = Number(text);
-    // `Number` also takes blanks for 0, and `0x1f`.
-    if (value ? text.charCodeAt(1) < 65 || text.length === 1 : text === '0' || text === '0.0') return value;
-  }
+  if (text === 'NaN' || text === 'nan') return NaN;
+  const value = mark === '.' ? Number(text) : text.includes('.') ? NaN : Number(text.replace(',', '.'));
+  // `Number` also takes blanks for 0, and `0x1f`.
+  if (value ? !(text.charCodeAt(1) >= 65) : text === '0' || text === '0.0') return value;
   const trimmed = text.trim();
-  if (trimmed.length > LONGEST_NUMBER) return trimmed;
+  if (trimmed.length > LONGEST_NUMBER || DATE_OR_TIME.test(trimmed)) return trimmed;
   if (BLANK.test(trimmed)) return undefined;
   const bare = bareOf(trimmed);
   return spelled(bare, mark) ?? nonFinite(bare) ?? spelled(bare, mark === '.' ? ',' : '.') ?? trimmed;
+}
+
+export function isNumber(text: string): boolean {
+  return typeof cellOf(text) === 'number';
 }
 
 /** The decimal mark that a text proves, 'either' for one like `1,234`, and undefined if it has no bearing. */

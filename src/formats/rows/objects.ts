@@ -25,7 +25,7 @@ export function addObject(recorder: Recorder, object: Record<string, unknown>, l
     if (isObject(value)) eachLeaf(value, '/', add, key, 1);
     else add(key, value);
   }
-  recorder.add({fields, cells, line});
+  recorder.add({fields, cells, line, hasOwnFields: true});
 }
 
 function verbatim(value: unknown): Cell {

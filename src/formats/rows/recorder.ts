@@ -23,6 +23,8 @@ export type Row = {
   readonly fields: readonly Field[];
   readonly cells: readonly Cell[];
   readonly line: number | undefined;
+  /** Set for a JSON object, whose fields need not be those of the next. */
+  readonly hasOwnFields: boolean;
 };
 
 /** What the cells of a row say about the others. Places are indexes into the row, or -1. */
@@ -37,6 +39,8 @@ export type Frame = {
 };
 
 const MOST_TRAININGS = 5000;
+/** Captures the name of a split that is held out. */
+const SPLIT = /^(?:train|training|(val|valid|validation|validate|eval|evaluation|dev|test|testing))$/i;
 
 /** Turns rows of named cells into points, settings and facts, for each training that the rows tell apart. */
 export class Recorder {
@@ -46,6 +50,7 @@ export class Recorder {
   readonly #trainings = new Map<string, Training>();
   #current: Training;
   #stops: StopFinder | undefined;
+  #lastCells: readonly Cell[] = [];
   #lastRun = '';
   #saidAmbiguous = false;
 
@@ -65,7 +70,14 @@ export class Recorder {
       const shown = stripVTControlCharacters(name).trim();
       const {purpose, rank, counts} = meaningOf(shown);
       const clock = purpose === 'clock' ? new Clock(shown) : undefined;
-      field = {name: shown, index: this.#fields.size, purpose, rank, counts, clock};
+      field = {
+        name: purpose === 'setting' ? settingName(shown) : shown,
+        index: this.#fields.size,
+        purpose,
+        rank,
+        counts,
+        clock,
+      };
       this.#fields.set(name, field);
     }
     return field;
@@ -83,8 +95,9 @@ export class Recorder {
       else if (field.purpose === 'counter') {
         if (frame.counter < 0 || isBetterStep(row, at, frame.counter)) frame.counter = at;
       } else if (field.clock) frame.time = this.#timeOf(field.clock, cell, frame.time, row.line);
-      else if (field.purpose === 'identity') identities.push(at);
-      else if (field.purpose === 'split') frame.split = heldOutSplit(cell) || frame.split;
+      else if (field.purpose === 'identity' && !SPLIT.test(String(cell))) identities.push(at);
+      else if (field.purpose === 'split' || field.purpose === 'identity')
+        frame.split = SPLIT.exec(String(cell))?.[1] ?? frame.split;
       else if (field.purpose === 'label') frame.label = frame.label < 0 || field.name !== 'name' ? at : frame.label;
       else if (field.purpose === 'value') frame.value = at;
       else if (field.name === 'total_flos') frame.isSummary = isTrainerSummary(row);
@@ -120,6 +133,11 @@ export class Recorder {
 
   /** A new seed, task or optimizer at a later step is a turn in one training. Only a new run is always another. */
   #trainingOf({fields, cells}: Row, identities: readonly number[], step: Cell): Training {
+    const isAsBefore =
+      identities.length === this.#lastCells.length &&
+      identities.every((at, index) => cells[at] === this.#lastCells[index]);
+    if (isAsBefore) return this.#current;
+    this.#lastCells = identities.map(at => cells[at]);
     const identity = identities.map(at => nameOf(fields[at], String(cells[at]))).join(' ');
     const known = this.#trainings.get(identity);
     if (known) return known;
@@ -135,6 +153,11 @@ export class Recorder {
   }
 }
 
+/** `config/model/depth` as `model.depth`. */
+function settingName(name: string): string {
+  return name.replace(/^(?:config|hparams|hyperparameters|hyperparams|args)[/.]/i, '').replaceAll('/', '.');
+}
+
 function isBetterStep({fields, cells}: Row, at: number, other: number): boolean {
   const isNumber = typeof cells[at] === 'number';
   const sameKind = isNumber === (typeof cells[other] === 'number');
@@ -145,10 +168,6 @@ function isBetterStep({fields, cells}: Row, at: number, other: number): boolean 
 
 function nameOf({name}: Field, text: string): string {
   return /^\d{1,9}$/.test(text) ? `${name}=${text}` : stripVTControlCharacters(text);
-}
-
-function heldOutSplit(cell: number | string): string {
-  return /^(?:val|valid|validation|validate|eval|evaluation|dev|test|testing)$/i.test(String(cell)) ? String(cell) : '';
 }
 
 /** Hugging Face's closing row of whole-run means, which also turns up in tables made from its history. */

@@ -1,7 +1,7 @@
 import {isHeldOut} from '../../model/roles.ts';
 import type {Sink, Track} from '../sink.ts';
 import {takeSetting} from '../trainer-notes.ts';
-import {isOutcome} from './names.ts';
+import {isOutcome, isVerbatim} from './names.ts';
 import type {Cell, Field, Frame, Row} from './recorder.ts';
 
 /** What one field has held so far. */
@@ -90,13 +90,17 @@ export class Training {
     this.#counts.set(kind, this.step);
   }
 
-  #isSettings({fields, cells}: Row, frame: Frame): boolean {
-    const shape = (): string => fields.map(field => field.index).join();
-    if (this.#counter || this.#counts.size > 0)
-      return this.#settingsShape !== undefined && this.#settingsShape === shape();
-    if (frame.value >= 0 || fields.some((field, at) => isOutcome(field.name) && typeof cells[at] !== 'string'))
+  /** A first row that measures nothing holds settings, where rows may differ in their fields. */
+  #isSettings({fields, cells, hasOwnFields}: Row, frame: Frame): boolean {
+    const isFirst = !this.#counter && this.#counts.size === 0;
+    if (!hasOwnFields || frame.value >= 0 || (!isFirst && this.#settingsShape === undefined)) return false;
+    const shape = fields.map(field => field.index).join();
+    if (!isFirst && shape !== this.#settingsShape) return false;
+    if (
+      fields.some((field, at) => typeof cells[at] === 'number' && field.purpose === 'metric' && isOutcome(field.name))
+    )
       return false;
-    this.#settingsShape = shape();
+    this.#settingsShape = shape;
     return true;
   }
 
@@ -111,7 +115,7 @@ export class Training {
     fields.forEach((field, at) => {
       const cell = cells[at];
       if (cell === undefined || (skipCounters && field.purpose === 'counter')) return;
-      set(field.purpose === 'setting' ? settingName(field) : field.name, cell);
+      set(field.name, cell);
     });
   }
 
@@ -123,7 +127,7 @@ export class Training {
   /** Any cell but a number of a column that is already a curve. */
   #place(field: Field, cell: NonNullable<Cell>, frame: Frame, line: number | undefined): void {
     const {purpose, name} = field;
-    if (purpose === 'setting' || purpose === 'identity') takeSetting(this.sink, settingName(field), cell);
+    if (isVerbatim(field)) takeSetting(this.sink, name, cell);
     else if (typeof cell === 'number' && this.#isTarget(field)) {
       if (this.sink.notes.target !== cell) this.sink.note({target: cell});
     } else if (purpose === 'bookkeeping' || purpose === 'target' || typeof cell === 'boolean')
@@ -171,11 +175,6 @@ export class Training {
 
 function isTimeOfDay({clock}: Field, cell: Cell, {time}: Frame): boolean {
   return clock !== undefined && !clock.isRelative && (typeof cell === 'number' || !Number.isNaN(time));
-}
-
-/** `config/model/depth` as `model.depth`. */
-function settingName({name}: Field): string {
-  return name.replace(/^(?:config|hparams|hyperparameters|hyperparams|args)[/.]/i, '').replaceAll('/', '.');
 }
 
 function quoted(text: string): string {

@@ -42,14 +42,14 @@ export class Columns {
     this.#groups = [...groups.values()];
   }
 
-  add(texts: readonly (string | number)[], mark: DecimalMark, line: number): void {
+  add(texts: readonly (string | number)[], mark: DecimalMark | undefined, line: number): void {
     for (const {recorder, fields, places} of this.#groups) {
       const cells: Cell[] = new Array(fields.length);
       for (let at = 0; at < fields.length; at++) {
         const text = texts[places[at]] ?? '';
         cells[at] = typeof text === 'number' ? text : this.#cellOf(fields[at], text, mark);
       }
-      recorder.add({fields, cells, line});
+      recorder.add({fields, cells, line, hasOwnFields: false});
     }
   }
 
@@ -57,7 +57,7 @@ export class Columns {
     this.#groups[0].recorder.addStray(text, line, complaint);
   }
 
-  #cellOf(field: Field, text: string, mark: DecimalMark): Cell {
+  #cellOf(field: Field, text: string, mark: DecimalMark | undefined): Cell {
     if (text === '') return undefined;
     if (isVerbatim(field)) return settingFromText(text) ?? undefined;
     const cell = cellOf(text, mark);

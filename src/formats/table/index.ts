@@ -4,7 +4,7 @@ import {textOf} from '../lines.ts';
 import {isHistory, SAMPLE_ROWS, sampleOf} from '../rows/evidence.ts';
 import {splitLines} from '../rows/lines.ts';
 import {meaningOf} from '../rows/names.ts';
-import {cellOf, progressOf} from '../rows/numbers.ts';
+import {cellOf, isNumber, progressOf} from '../rows/numbers.ts';
 import type {Cell} from '../rows/recorder.ts';
 import {dialectsOf, isDecoration} from './dialect.ts';
 import {findLayout, knownNames, type Layout, MOST_LINES_ABOVE} from './layout.ts';
@@ -44,7 +44,7 @@ function holdsHistory(lines: readonly string[], {dialect, names, firstRow}: Layo
   );
   const hasLongCells = below.some(line => dialect.split(line) === undefined);
   if (rows.length * 2 < below.length && !hasLongCells && dialect.separator !== '|') return false;
-  const data = rows.filter(cells => knownNames(cells) === 0 || cells.some(cell => typeof cellOf(cell) === 'number'));
+  const data = rows.filter(cells => knownNames(cells) === 0 || cells.some(isNumber));
   return isHistory(
     sampleOf(data.map(cells => names.map((name, at) => [name, sampleCell(cells[at] ?? '')] as const))),
     names.includes('loss') ? 1 : 2,

@@ -1,7 +1,7 @@
 import {stripVTControlCharacters} from 'node:util';
 import {LIMITS} from '../../model/limits.ts';
 import {isOutcome, meaningOf} from '../rows/names.ts';
-import {cellOf, type DecimalMark, markOf} from '../rows/numbers.ts';
+import {isNumber} from '../rows/numbers.ts';
 import {aligned, type Dialect, dialectsOf, isDecoration} from './dialect.ts';
 
 /** Where a table starts and how it is written. */
@@ -64,8 +64,6 @@ function layoutAt(lines: readonly string[], header: number, dialect: Dialect): L
   return 'more';
 }
 
-const isNumber = (text: string): boolean => typeof cellOf(text) === 'number';
-
 /** How many of the cells name a step or an outcome; 0 unless they all could be names. */
 export function knownNames(cells: readonly string[]): number {
   const names = cells.slice(0, LIMITS.metricsPerRun).filter(Boolean);
@@ -100,28 +98,11 @@ export function distinct(names: readonly string[], above: readonly string[]): st
   });
 }
 
-const MOST_ROWS_IN_DOUBT = 50;
-
-/**
- * The decimal mark that the first rows prove. They are read only as far as one like `1,234` leaves it in doubt:
- * then 'more' while there are too few, and the doubtful cell if they never tell.
- */
-export function findMark(
-  lines: readonly string[],
-  {dialect, firstRow}: Layout,
-  isAll: boolean,
-): DecimalMark | 'more' | {doubtful: string} | undefined {
-  const rows = lines.slice(firstRow, firstRow + MOST_ROWS_IN_DOUBT);
-  let doubtful: string | undefined;
-  for (const line of rows) {
-    for (const cell of dialect.split(line) ?? []) {
-      const mark = markOf(cell);
-      if (mark === '.' || mark === ',') return mark;
-      // A point needs no proof, but beside semicolons, where it may group thousands.
-      if (mark && (cell.includes(',') || dialect.separator === ';')) doubtful ??= cell;
-    }
-    if (doubtful === undefined) return undefined;
-  }
-  if (!isAll && rows.length < MOST_ROWS_IN_DOUBT) return 'more';
-  return doubtful === undefined ? undefined : {doubtful};
+/** Whether a line of text within a table is a header: much like the one before, or with a step among its names. */
+export function isLaterHeader(cells: readonly string[], names: readonly string[], dialect: Dialect): boolean {
+  const own = cells.filter(Boolean);
+  const before = new Set(names);
+  if (own.length < Math.min(2, names.length) || knownNames(own) === 0) return false;
+  if (own.filter(name => before.has(name)).length * 2 > own.length) return true;
+  return dialect !== aligned && own.some(name => meaningOf(name).purpose === 'counter');
 }

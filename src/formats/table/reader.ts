@@ -3,11 +3,12 @@ import {LIMITS, Refusal} from '../../model/limits.ts';
 import type {Reader} from '../format.ts';
 import {textOf, wholeLines} from '../lines.ts';
 import {splitLines} from '../rows/lines.ts';
-import {cellOf, type DecimalMark} from '../rows/numbers.ts';
+import {type DecimalMark, isNumber} from '../rows/numbers.ts';
 import type {Sink} from '../sink.ts';
 import {Columns} from './columns.ts';
+import {findMark} from './decimal-mark.ts';
 import {type Dialect, isDecoration} from './dialect.ts';
-import {distinct, findLayout, findMark, knownNames} from './layout.ts';
+import {distinct, findLayout, isLaterHeader} from './layout.ts';
 import {PlainRow} from './plain-row.ts';
 
 /** How far to look for the end of a quoted cell, and for a second row as short as one in doubt. */
@@ -24,7 +25,8 @@ export class TableReader implements Reader {
   readonly #columns: Columns;
   #dialect: Dialect | undefined;
   #plainRow: PlainRow | undefined;
-  #mark: DecimalMark = '.';
+  /** Undefined until a row has had a number with a mark in it. */
+  #mark: DecimalMark | undefined;
   #names: readonly string[] = [];
   /** The numbers of cells that rows are known to have. Some writers leave out blank cells at the end. */
   #widths = new Set<number>();
@@ -72,7 +74,7 @@ export class TableReader implements Reader {
 
   /** Returns where the first line starts that it has left. */
   #takePlainRows(bytes: Buffer, start: number, end: number): number {
-    const row = this.#plainRow;
+    const row = this.#mark === '.' ? this.#plainRow : undefined;
     let at = start;
     while (row && at < end) {
       const next = row.split(bytes, at);
@@ -96,14 +98,10 @@ export class TableReader implements Reader {
     return at;
   }
 
-  #start({all, open, cut}: Lines): number {
+  #start({all, cut}: Lines): number {
     const layout = findLayout(all);
     if (layout === undefined) throw new Refusal('no header with a step or a metric in it');
     if (layout === 'more') return 0;
-    const mark = findMark(all, layout, !open);
-    if (mark === 'more') return 0;
-    if (typeof mark === 'object') this.#guessMark(mark.doubtful, layout.dialect, layout.firstRow + 1);
-    else this.#mark = mark ?? '.';
     this.#dialect = layout.dialect;
     this.#titles = new Set(all.slice(0, layout.firstRow).map(withoutDigits));
     this.#name(layout.names);
@@ -112,22 +110,25 @@ export class TableReader implements Reader {
     return layout.firstRow;
   }
 
-  #guessMark(cell: string, {separator}: Dialect, line: number): void {
-    if (!cell.includes(',')) return;
-    if (separator === ';') this.#mark = ',';
-    else
-      this.#sink.problem(
-        `the comma in "${cell}" may be a decimal mark, but is read as grouping thousands; save the file with decimal points`,
-        line,
-      );
-  }
-
   #name(names: readonly string[]): void {
     this.#names = names;
     this.#widths = new Set([names.length, names.findLastIndex(Boolean) + 1]);
     this.#columns.name(names);
-    const dialect = this.#mark === '.' && this.#dialect?.isPlain ? this.#dialect : undefined;
-    this.#plainRow = dialect && new PlainRow(dialect.separator, this.#columns.numeric);
+    this.#plainRow = this.#dialect?.isPlain ? new PlainRow(this.#dialect.separator, this.#columns.numeric) : undefined;
+  }
+
+  /** Returns false if it takes more lines to tell. */
+  #settleMark({all, open}: Lines, at: number, dialect: Dialect): boolean {
+    const found = findMark(all, at, dialect, open);
+    if (found === 'more') return false;
+    this.#mark = found?.mark;
+    if (found?.doubtful) {
+      this.#sink.problem(
+        `the comma in "${found.doubtful}" may be a decimal mark, but is read as grouping thousands; save the file with decimal points`,
+        this.#linesUsed + at + 1,
+      );
+    }
+    return true;
   }
 
   /** Returns the number of lines that the row takes, or 0 if that needs more lines to tell. */
@@ -140,10 +141,10 @@ export class TableReader implements Reader {
     if (span === 0) return 0;
     const cells = single ?? dialect.split(lines.all.slice(at, at + span).join('\n'));
     if (!cells) this.#sink.problem('a quote is never closed, so the row is left out', number);
-    else if (!cells.some(cell => typeof cellOf(cell) === 'number')) this.#takeText(line, cells, number, dialect);
+    else if (!cells.some(isNumber)) this.#takeText(line, cells, number, dialect);
     else {
       const fits = this.#fits(cells, lines, at + span, dialect);
-      if (fits === 'more') return 0;
+      if (fits === 'more' || (fits && !this.#mark && !this.#settleMark(lines, at, dialect))) return 0;
       if (fits) {
         this.#columns.add(cells, this.#mark, number);
         this.#lastRow = cells;
@@ -161,11 +162,8 @@ export class TableReader implements Reader {
     for (let span = 2; span <= MOST_LINES_OF_A_ROW; span++) {
       const line = all[at + span - 1];
       if (line === undefined) return open ? 0 : 1;
-      if (
-        dialect.split(line)?.length === this.#names.length &&
-        typeof cellOf(dialect.split(line)?.[0] ?? '') === 'number'
-      )
-        break;
+      const cells = dialect.split(line);
+      if (cells?.length === this.#names.length && isNumber(cells[0])) break;
       quotes += line.split('"').length - 1;
       if (quotes % 2 === 0) return span;
     }
@@ -190,7 +188,7 @@ export class TableReader implements Reader {
 
   /** A line without numbers: a header, a title, prose around a Markdown table, or a row of blanks. */
   #takeText(line: string, cells: readonly string[], number: number, dialect: Dialect): void {
-    const isHeader = knownNames(cells) > (cells.length === this.#names.length ? 0 : 1);
+    const isHeader = isLaterHeader(cells, this.#names, dialect);
     if (this.#titles.has(withoutDigits(line)) && (!isHeader || dialect.separator === ' ')) return;
     if (isHeader) this.#name(distinct(cells, []));
     else if (cells.length === this.#names.length && cells.length > 1) this.#columns.add(cells, this.#mark, number);

@@ -88,6 +88,15 @@ describe('cells', () => {
     expect(Object.fromEntries(result.notes.facts)).toEqual({note: 'c', 'best loss': 1, 'best note': 'e'});
   });
 
+  test('have their decimal mark settled by the first row that has one', () => {
+    expect(curves(readTable('epoch;loss\n0;3\n1;1,386\n2;1,102\n')).loss).toEqual({0: 3, 1: 1.386, 2: 1.102});
+  });
+
+  test('of text in the first row, or in a whole row, cost nothing else', () => {
+    const result = readTable('loss,lr,note\n#REF!,5,\n2,,\n,,loss fell\n1,,\n');
+    expect(curves(result)).toEqual({loss: {2: 2, 4: 1}, lr: {1: 5}});
+  });
+
   test('with a comma that nothing explains get a message', () => {
     expect(readTable('step,loss\n1,"1,386"\n2,"1,102"\n').problems[0].message).toContain('"1,386"');
   });
@@ -173,6 +182,10 @@ describe('exports and long tables', () => {
       'a seed=2': {loss: {1: 6}},
     });
     expect(result.parts['a seed=2'].notes.config.get('seed')).toBe(2);
+  });
+
+  test('a column that names the data set may name a split', () => {
+    expect(curves(readTable('epoch,dataset,loss\n1,train,3\n1,test,4\n'))).toEqual({loss: {1: 3}, 'test/loss': {1: 4}});
   });
 
   test('a change of optimizer on the way does not', () => {
