@@ -1,15 +1,16 @@
-import {readFileSync} from 'node:fs';
-import {join} from 'node:path';
-import {Worker} from 'node:worker_threads';
 import {version} from '../../package.json';
 import {complain} from './complaints.ts';
+import type {Parts} from './launch.ts';
 import {main} from './main.ts';
+
+/** `launch` passes this to the function that the bundle is wrapped in. */
+declare const parts: Parts;
 
 main(process.argv.slice(2), {
   version,
-  startWorker: () => new Worker(join(__dirname, 'trainview.cjs')),
-  demoFolder: () => join(__dirname, '..', 'fixtures'),
-  licences: () => readFileSync(join(__dirname, 'LICENCES.txt'), 'utf8'),
+  startWorker: parts.startWorker,
+  demoFolder: parts.demoFolder,
+  licences: () => parts.read('LICENCES.txt').toString(),
 }).then(
   status => process.exit(status),
   (error: Error) => {

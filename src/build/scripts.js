@@ -1,0 +1,73 @@
+/** Turns the TypeScript sources into scripts, each given as its text and the files that went into it. */
+import {isBuiltin} from 'node:module';
+import {join} from 'node:path';
+import {build} from 'esbuild';
+import {root} from './checkout.js';
+
+const standIns = join(root, 'src/build/stand-ins');
+
+const STAND_INS = new Map([
+  ['string-width', 'string-width.ts'],
+  ['@alcalzone/ansi-tokenize', 'ansi-tokenize.ts'],
+  ['object-hash', 'object-hash.ts'],
+]);
+
+const substitutes = {
+  name: 'substitutes',
+  setup(bundler) {
+    bundler.onResolve({filter: /^[^./]|^\.\/devtools\.js$/}, ({path, importer, namespace}) => {
+      if (path === './devtools.js') return {path, namespace: 'nothing'};
+      if (namespace === 'builtin') return {path, external: true};
+      // A script cannot import, so Node's own modules come through `require`.
+      if (isBuiltin(path)) return {path: path.replace(/^node:/, ''), namespace: 'builtin'};
+      if (STAND_INS.has(path) && !importer.startsWith(standIns)) return {path: join(standIns, STAND_INS.get(path))};
+      return undefined;
+    });
+    bundler.onLoad({filter: /./, namespace: 'nothing'}, () => ({contents: ''}));
+    bundler.onLoad({filter: /./, namespace: 'builtin'}, ({path}) => ({
+      contents: `module.exports = require('node:${path}');`,
+    }));
+  },
+};
+
+/** An entry as the source of one function, for `launch` to call. It is async, since Ink and Yoga await as they load. */
+export function bundleAsFunction(entry) {
+  return bundle(entry, {
+    format: 'esm',
+    minifySyntax: true,
+    minifyWhitespace: true,
+    lineLimit: 500,
+    plugins: [substitutes],
+    inject: [join(standIns, 'segmenter.ts')],
+    define: {
+      'process.env.NODE_ENV': '"production"',
+      'process.env.DEV': '"false"',
+      'Intl.Segmenter': 'LazySegmenter',
+      'import.meta.url': '""',
+      // Yoga only looks whether it is there, but that look loads all of undici.
+      fetch: 'undefined',
+    },
+    banner: {js: '(async function (require, parts) {"use strict";'},
+    footer: {js: '})'},
+  });
+}
+
+export function bundleLauncher(name) {
+  return bundle(`src/build/launchers/${name}.ts`, {format: 'cjs'});
+}
+
+async function bundle(entry, options) {
+  const {outputFiles, metafile} = await build({
+    absWorkingDir: root,
+    entryPoints: [join(root, entry)],
+    bundle: true,
+    write: false,
+    metafile: true,
+    platform: 'node',
+    target: 'node20',
+    legalComments: 'none',
+    ...options,
+  });
+  const [{inputs}] = Object.values(metafile.outputs);
+  return {text: outputFiles[0].text, inputs: Object.keys(inputs).filter(path => inputs[path].bytesInOutput > 0)};
+}
