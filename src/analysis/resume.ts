@@ -1,0 +1,46 @@
+import {basename, dirname} from 'node:path';
+import {quote} from 'shlex';
+import {type Checkpoint, isUsable, type Layout} from '../model/run.ts';
+
+/** Control characters, and those that break or reorder a line on screen. */
+const UNPRINTABLE = /[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
+
+type Hint = (checkpoint: Checkpoint) => string | undefined;
+
+const lightning: Hint = ({path}) => `trainer.fit(model, ckpt_path=${python(path)})`;
+
+const TO_RESUME: Readonly<Record<Layout, Hint>> = {
+  'hugging-face': ({path}) => `--resume_from_checkpoint ${shell(path)}`,
+  megatron: ({path, step}) => `--load ${shell(dirname(path))}${step === undefined ? '' : ` --ckpt-step ${step}`}`,
+  deepspeed: ({path}) => `engine.load_checkpoint(${python(dirname(path))}, tag=${python(basename(path))})`,
+  dcp: ({path}) => `dcp.load(state_dict, checkpoint_id=${python(path)})`,
+  torchtitan: ({path, step}) => `--checkpoint.folder ${shell(dirname(path))} --checkpoint.load_step ${step ?? -1}`,
+  lightning,
+  nemo: lightning,
+  orbax: ({path, step}) => `ocp.CheckpointManager(${python(dirname(path))}).restore(${step ?? 'None'})`,
+  olmo: ({path}) => `--load_path=${shell(path)}`,
+  tensorflow: ({path}) => `checkpoint.restore(${python(path)})`,
+  ultralytics: ({path}) => `yolo train resume model=${shell(path)}`,
+  mmengine: ({path}) => `--resume ${shell(path)}`,
+  file: () => undefined,
+};
+
+/** The trainer's own way to go on from a checkpoint, as one line: its flags, or Python where it has none. */
+export function resumeHint(checkpoint: Checkpoint): string | undefined {
+  return isUsable(checkpoint) ? TO_RESUME[checkpoint.layout](checkpoint) : undefined;
+}
+
+/** One word for a shell. What cannot be shown is spelled out in `$'…'`, so that the line pastes as it reads. */
+function shell(text: string): string {
+  const spelled = (character: string): string =>
+    [...Buffer.from(character)].map(byte => `\\x${byte.toString(16).padStart(2, '0')}`).join('');
+  return text.search(UNPRINTABLE) < 0
+    ? quote(text)
+    : `$'${text.replace(/['\\]/g, '\\$&').replace(UNPRINTABLE, spelled)}'`;
+}
+
+/** A JSON string is a Python one too. */
+function python(text: string): string {
+  const spelled = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(text).replace(UNPRINTABLE, spelled);
+}

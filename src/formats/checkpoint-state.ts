@@ -1,0 +1,82 @@
+import type {Format} from './format.ts';
+import {textOf} from './lines.ts';
+import type {Sink} from './sink.ts';
+
+const FIELDS =
+  'model_checkpoint_path|all_model_checkpoint_paths|all_model_checkpoint_timestamps|last_preserved_timestamp';
+/** A field, bare or wrapped in pipes as when copied from a web page. */
+const FIELD = new RegExp(`^[\\s|]*(${FIELDS})\\s*:\\s*`);
+const BLANK = /^[-\s|:]*(?:#|$)/;
+const ESCAPE = /\\(?:([0-7]{1,3})|x([\da-fA-F]{1,2})|(.))/g;
+const ESCAPED: Readonly<Record<string, string>> = {n: '\n', r: '\r', t: '\t', '\\': '\\', '"': '"', "'": "'"};
+
+type State = {latest?: string | undefined; paths: string[]; times: number[]};
+
+/**
+ * TensorFlow's `checkpoint` file: a text proto that lists the prefixes saved, and maybe when. It does not say whether
+ * their numbers are steps or a save counter, so that is left to the loader, which also sees the disk and the metrics.
+ */
+export const checkpointState: Format = {
+  name: 'checkpoint-state',
+  rewritten: true,
+  claims(head) {
+    const lines = textOf(head.subarray(0, 1024)).split(/[\r\n]/);
+    return FIELD.test(lines.find(line => !BLANK.test(line)) ?? '');
+  },
+  open: sink => ({read: () => 0, end: rest => mentionAll(parse(textOf(rest), sink), sink)}),
+};
+
+function parse(text: string, sink: Sink): State {
+  const state: State = {paths: [], times: []};
+  text.split(/\r\n?|\n/).forEach((line, index) => {
+    const field = FIELD.exec(line);
+    const isRead = field ? take(state, field[1], line.slice(field[0].length)) : BLANK.test(line);
+    if (!isRead)
+      sink.problem(field ? `${field[1]} is cut off or damaged` : 'not a field of a checkpoint list', index + 1);
+  });
+  return state;
+}
+
+/** Whether the value could be read. One that cannot keeps its place, since paths and times pair up by index. */
+function take(state: State, field: string, value: string): boolean {
+  if (field.includes('timestamp')) {
+    const time = Number(/^[^\s|#]+/.exec(value)?.[0]);
+    if (field.startsWith('all')) state.times.push(time);
+    return Number.isFinite(time);
+  }
+  const path = unquoted(value);
+  if (field.startsWith('all')) state.paths.push(path ?? '');
+  else state.latest = path;
+  return path !== undefined;
+}
+
+function unquoted(value: string): string | undefined {
+  if (value[0] !== '"' && value[0] !== "'") return undefined;
+  let end = 1;
+  while (end < value.length && value[end] !== value[0]) end += value[end] === '\\' ? 2 : 1;
+  if (end >= value.length) return undefined;
+  const text = value.slice(1, end);
+  return text.includes('\\') ? unescaped(text) : text;
+}
+
+/** Escapes stand for bytes of UTF-8. A backslash that starts none stays, as in a Windows path typed by hand. */
+function unescaped(text: string): string {
+  const bytes = Buffer.from(text)
+    .toString('latin1')
+    .replace(ESCAPE, (escaped, octal, hex, letter) =>
+      letter ? (ESCAPED[letter] ?? escaped) : String.fromCharCode(octal ? parseInt(octal, 8) : parseInt(hex, 16)),
+    );
+  return textOf(Buffer.from(bytes, 'latin1'));
+}
+
+function mentionAll({latest, paths, times}: State, sink: Sink): void {
+  if (times.length > 0 && times.length !== paths.length) {
+    sink.problem(`lists ${paths.length} checkpoints but ${times.length} times`);
+  }
+  // The file ends in a line break, so a time that ends it short of the last one has lost digits.
+  const timed = times.length > paths.length ? 0 : times.length < paths.length ? times.length - 1 : times.length;
+  [...paths, ...(latest && !paths.includes(latest) ? [latest] : [])].forEach((path, index) => {
+    const savedAt = index < timed && times[index] > 0 ? times[index] : undefined;
+    if (path) sink.mention({path, layout: 'tensorflow', savedAt, how: 'listed'});
+  });
+}
