@@ -8,7 +8,7 @@ import {isMargin, lineFeeds, openingOf, salvage} from './json/parse.ts';
 import {RowList} from './json/row-list.ts';
 import {isOutcome} from './rows/names.ts';
 import {addObject, areHistory, jsonCell} from './rows/objects.ts';
-import {Recorder} from './rows/recorder.ts';
+import {Recorder, type Row} from './rows/recorder.ts';
 import {exportedMetric} from './rows/tensorboard-export.ts';
 import type {Sink} from './sink.ts';
 
@@ -59,7 +59,9 @@ class DocumentReader implements Reader {
     if (this.#rows) return this.#rows.read(bytes);
     const start = openingOf(bytes) + 1;
     if (bytes[start - 1] === 0x5b) {
-      this.#rows = new RowList(this.#sink, 1 + lineFeeds(bytes, 0, start), (row, line) => this.#addRow(row, line));
+      this.#rows = new RowList(this.#sink, this.#recorder, 1 + lineFeeds(bytes, 0, start), (row, line) =>
+        this.#addRow(row, line),
+      );
       return start + this.#rows.read(bytes.subarray(start));
     }
     if (bytes.length <= LIMITS.wholeFileBytes) return 0;
@@ -83,12 +85,13 @@ class DocumentReader implements Reader {
     if (isObject(value)) readCurves(value, this.#sink);
   }
 
-  #addRow(row: unknown, line: number): void {
-    if (isObject(row)) addObject(this.#recorder, row, line);
-    else if (isTriple(row)) {
+  #addRow(row: unknown, line: number): Row | undefined {
+    if (isObject(row)) return addObject(this.#recorder, row, line);
+    if (isTriple(row)) {
       this.#exported ??= exportedMetric(this.#path, this.#sink);
       const value = jsonCell(row[2]);
       if (typeof value === 'number') this.#sink.track(this.#exported).add(row[1], value, row[0]);
     } else this.#sink.problem('this is not a row and is left out', line);
+    return undefined;
   }
 }

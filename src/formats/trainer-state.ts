@@ -6,7 +6,7 @@ import type {Format, Reader} from './format.ts';
 import {lineFeeds, parseBeginning, salvage} from './json/parse.ts';
 import {RowList} from './json/row-list.ts';
 import {addObject} from './rows/objects.ts';
-import {Recorder} from './rows/recorder.ts';
+import {Recorder, type Row} from './rows/recorder.ts';
 import type {Sink} from './sink.ts';
 
 const HISTORY_OPENS = /"log_history"\s*:\s*\[/;
@@ -74,9 +74,9 @@ class StateReader implements Reader {
       throw new Refusal(`no log_history in the first ${size(LIMITS.lineBytes)}, which is the limit`);
     }
     this.#opening = Buffer.from(bytes.subarray(0, start));
-    this.#rows = new RowList(this.#sink, 1 + lineFeeds(this.#opening), (row, line) => {
-      if (isObject(row)) this.#history.add(row, line);
-    });
+    this.#rows = new RowList(this.#sink, this.#history.recorder, 1 + lineFeeds(this.#opening), (row, line) =>
+      isObject(row) ? this.#history.add(row, line) : undefined,
+    );
     return start + this.#rows.read(bytes.subarray(start));
   }
 
@@ -97,7 +97,7 @@ class StateReader implements Reader {
 /** The rows of `log_history`, and what the state needs to know of them. */
 class History {
   readonly #sink: Sink;
-  readonly #recorder: Recorder;
+  readonly recorder: Recorder;
   /** A row with `train_loss` but no `total_flos` is the summary if it is the only one; several are a curve. */
   #doubtful: LogRow | 'curve' | undefined;
   readonly ranges = new Map<string, {min: number; max: number}>();
@@ -105,16 +105,17 @@ class History {
 
   constructor(sink: Sink) {
     this.#sink = sink;
-    this.#recorder = new Recorder(sink, false);
+    this.recorder = new Recorder(sink, false);
   }
 
-  add(row: LogRow, line: number): void {
-    if (row.loss === undefined) {
-      this.#widenRanges(row);
-      if ('total_flos' in row) this.summaryStep = row.step;
-      else if ('train_loss' in row && this.#holdsBack(row)) return;
-    }
-    addObject(this.#recorder, row, line);
+  /** Returns what it recorded of a training row, which tells the state nothing. */
+  add(row: LogRow, line: number): Row | undefined {
+    if (row.loss !== undefined) return addObject(this.recorder, row, line);
+    this.#widenRanges(row);
+    if ('total_flos' in row) this.summaryStep = row.step;
+    else if ('train_loss' in row && this.#holdsBack(row)) return undefined;
+    addObject(this.recorder, row, line);
+    return undefined;
   }
 
   end(): void {
@@ -131,7 +132,7 @@ class History {
     if (isObject(earlier)) {
       // Later rows have logged these since, and a lower step would look like a resume.
       const {epoch, num_input_tokens_seen, ...means} = earlier;
-      addObject(this.#recorder, means);
+      addObject(this.recorder, means);
     }
     return this.#doubtful === row;
   }

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {jsonLines} from '../../src/formats/json-lines.ts';
 import {Sink} from '../../src/formats/sink.ts';
@@ -87,6 +88,35 @@ test('takes progress fields as the target and as facts', () => {
 test('tells held-out rows from training rows', () => {
   const result = readRows({mode: 'train', iter: 5, loss: 2}, {mode: 'val', iter: 5, loss: 3});
   expect(curves(result)).toEqual({loss: {5: 2}, 'val/loss': {5: 3}});
+});
+
+test("keeps the timings of mmengine's validation rows apart", () => {
+  const timings = {data_time: 0.1, time: 0.5};
+  const result = readRows({loss: 2, ...timings, iter: 50, step: 50}, {mAP: 0.3, ...timings, step: 1});
+  expect(curves(result)).toMatchObject({time: {50: 0.5}, 'val/time': {1: 0.5}, mAP: {1: 0.3}});
+});
+
+test('reads rows of one pattern as exactly as rows of many', () => {
+  const value = fc.oneof(fc.double({noNaN: true, noDefaultInfinity: true}), fc.nat(), fc.constantFrom('NaN', null));
+  const rows = fc.array(fc.tuple(value, fc.constantFrom('a": 1', 'b', 'b', 'b'), fc.nat()), {
+    size: 'medium',
+    minLength: 1,
+  });
+  const property = fc.property(rows, values => {
+    const text = lines(...values.map(([loss, note, count], step) => ({step, note, train: {loss}, count})));
+    const {series, problems} = read(jsonLines, text);
+    expect(series['train/loss']?.value ?? []).toEqual(
+      values.flatMap(([loss]) => (loss === null ? [] : [Number(loss) + 0])),
+    );
+    expect([series.count.value, problems]).toEqual([values.map(([, , count]) => count), []]);
+  });
+  fc.assert(property, {seed: 1, numRuns: 50});
+});
+
+test('claims a log whose opening settings are longer than the head', () => {
+  expect(claimant(lines({env: 'x', config: 'a = 1 '.repeat(20_000)}, {iter: 1, loss: 2}), '/a/0101.log.json')).toBe(
+    'json-lines',
+  );
 });
 
 test('reports junk by its line and goes on', () => {

@@ -1,7 +1,9 @@
 import {size} from '../../model/figures.ts';
 import {LIMITS, Refusal} from '../../model/limits.ts';
+import type {Recorder, Row} from '../rows/recorder.ts';
 import type {Sink} from '../sink.ts';
 import {closingOf, lineFeeds, parseJson} from './parse.ts';
+import {Repeats} from './repeats.ts';
 
 const OBJECT_START = 0x7b;
 const LIST_START = 0x5b;
@@ -10,17 +12,22 @@ const FILLERS = [0x2c, 0x7c];
 /** Each costs a pass over the rest of the list. */
 const MOST_OVERRUNS = 10;
 
+/** Returns the row that it recorded, if others like it may be recorded without a visit. */
+type Visit = (row: unknown, line: number) => Row | undefined;
+
 /** Reads the objects or lists within a JSON list one by one, so that the list is never held whole. */
 export class RowList {
   readonly #sink: Sink;
-  readonly #visit: (row: unknown, line: number) => void;
+  readonly #repeats: Repeats;
+  readonly #visit: Visit;
   #inJunk = false;
   #overruns = 0;
   /** The line that the next byte is on. */
   line: number;
   closed = false;
 
-  constructor(sink: Sink, line: number, visit: (row: unknown, line: number) => void) {
+  constructor(sink: Sink, recorder: Recorder, line: number, visit: Visit) {
+    this.#repeats = new Repeats(recorder);
     this.#sink = sink;
     this.line = line;
     this.#visit = visit;
@@ -33,9 +40,9 @@ export class RowList {
       const byte = bytes[at];
       if (byte === LIST_END) this.closed = true;
       else if (byte === OBJECT_START || byte === LIST_START) {
-        const end = closingOf(bytes, at);
-        if (end < 0) break;
-        at = this.#take(bytes, at, end);
+        const next = this.#take(bytes, at);
+        if (next < 0) break;
+        at = next;
       } else {
         this.#between(byte);
         at++;
@@ -47,11 +54,20 @@ export class RowList {
     return at;
   }
 
-  /** Returns where to go on. */
-  #take(bytes: Buffer, start: number, end: number): number {
-    const row = parseJson(bytes.toString('utf8', start, end));
-    if (row === undefined) this.#sink.problem('this row is not valid JSON and is left out', this.line);
-    else this.#visit(row, this.line);
+  /** Returns where to go on, or -1 if the row is not all there. */
+  #take(bytes: Buffer, start: number): number {
+    const repeatEnd = this.#repeats.take(bytes, start, this.line);
+    if (repeatEnd >= 0) {
+      this.line += this.#repeats.lineFeeds;
+      this.#inJunk = false;
+      return repeatEnd;
+    }
+    const end = closingOf(bytes, start);
+    if (end < 0) return -1;
+    const value = parseJson(bytes.toString('utf8', start, end));
+    const row = value === undefined ? undefined : this.#visit(value, this.line);
+    if (row) this.#repeats.offer(bytes, start, end, row);
+    if (value === undefined) this.#sink.problem('this row is not valid JSON and is left out', this.line);
     // A row that has lost its closing brace runs on to the list's bracket, over rows that are whole.
     this.#inJunk = bytes[start] !== LIST_START && bytes[end - 1] === LIST_END && this.#overruns++ < MOST_OVERRUNS;
     if (this.#inJunk) return start + 1;

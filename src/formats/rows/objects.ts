@@ -2,7 +2,7 @@ import {eachLeaf, isObject} from '../flatten.ts';
 import {isHistory, SAMPLE_DEPTH, SAMPLE_ROWS, sampleOf} from './evidence.ts';
 import {isVerbatim} from './names.ts';
 import {cellOf} from './numbers.ts';
-import type {Cell, Field, Recorder} from './recorder.ts';
+import type {Cell, Field, Recorder, Row} from './recorder.ts';
 
 /** A JSON value as a cell. Numbers come in quotes too, and a list of one number is that number. */
 export function jsonCell(value: unknown): Cell {
@@ -11,8 +11,8 @@ export function jsonCell(value: unknown): Cell {
   return Array.isArray(value) && value.length === 1 && typeof value[0] === 'number' ? value[0] : undefined;
 }
 
-/** Records a JSON object as a row, with the keys of nested objects joined by `/`. */
-export function addObject(recorder: Recorder, object: Record<string, unknown>, line?: number): void {
+/** Records a JSON object as a row, with the keys of nested objects joined by `/`. Returns that row. */
+export function addObject(recorder: Recorder, object: Record<string, unknown>, line?: number): Row {
   const fields: Field[] = [];
   const cells: Cell[] = [];
   const add = (name: string, value: unknown): void => {
@@ -25,7 +25,9 @@ export function addObject(recorder: Recorder, object: Record<string, unknown>, l
     if (isObject(value)) eachLeaf(value, '/', add, key, 1);
     else add(key, value);
   }
-  recorder.add({fields, cells, line, hasOwnFields: true});
+  const row = {fields, cells, line, hasOwnFields: true};
+  recorder.add(row);
+  return row;
 }
 
 function verbatim(value: unknown): Cell {

@@ -10,9 +10,9 @@ export type Dialect = {
   split(line: string): string[] | undefined;
 };
 
-/** Lines that hold no cells: blanks, bare separators, rules, comments and the fence around a pasted block. */
+/** Lines that hold no cells: blanks, bare separators, rules, comments and the fence around a pasted block. `#REF!` is a cell. */
 export function isDecoration(line: string): boolean {
-  return /^(?:[\s,;|:+="\u2500-\u257f-]*$|\s*(?:#|```))/.test(line);
+  return /^(?:[\s,;|:+="\u2500-\u257f-]*$|\s*(?:#(?!N\/A|[A-Z/0]+[!?])|```))/.test(line);
 }
 
 function delimited(separator: string): Dialect {
