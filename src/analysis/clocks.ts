@@ -5,24 +5,18 @@ import type {Run} from '../model/run.ts';
 import {firstFrom, indexesWhere, pick, type Series} from '../model/series.ts';
 import {findMetric, findSetting} from './names.ts';
 import {asNumber} from './operations.ts';
-import {paceOf} from './pace.ts';
+import {metricFor, paceOf, secondsPerUnit} from './pace.ts';
 
 /** Something that grows as a run goes on, by step, so that it can be read off between its points. */
 export type Clock = Series & {readonly isSeconds?: boolean};
 
-const SECONDS: Readonly<Record<string, number>> = {ms: 1e-3, s: 1, min: 60, h: 3600};
 const ELAPSED =
   /^(?:wall_?time|train(?:ing)?_time|(?:time_)?elapsed(?:_time)?(?:_s|_sec)?|time_total_s|total_time|runtime|time)$/;
-
-/** How many seconds one unit of a metric is, if its format says so. */
-export function secondsPerUnit(run: Run, metric: string): number | undefined {
-  return SECONDS[run.units.get(metric) ?? ''];
-}
 
 export const CLOCKS: Readonly<Record<string, (run: Run) => Clock | undefined>> = {
   time: memo(run => trainingTime(run) ?? loggedTime(run)),
   tokens: memo(tokensSeen),
-  epoch: run => run.metrics.get(findRole(run.metrics, 'epoch') ?? '') ?? stepsAsEpochs(run),
+  epoch: run => metricFor(run, 'epoch') ?? stepsAsEpochs(run),
 };
 
 /** Seconds since the first point. From one attempt to the next, the steps count at the run's own pace. */
@@ -82,7 +76,7 @@ function inSeconds(run: Run, name: string, {step, value}: Series): Clock {
 }
 
 function tokensSeen(run: Run): Clock | undefined {
-  const logged = run.metrics.get(findRole(run.metrics, 'tokens') ?? '');
+  const logged = metricFor(run, 'tokens');
   const samples = run.metrics.get(findMetric(run, 'consumed samples') ?? '');
   const length = asNumber(findSetting(run, 'seq_length') ?? null);
   if (logged || !samples || !length) return logged;

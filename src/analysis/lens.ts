@@ -7,7 +7,7 @@ import {unionOf} from './align.ts';
 import {type Environment, evaluate, isSeries, isSingle, type Outcome, type Rule} from './evaluate.ts';
 import {findMetric, findSetting} from './names.ts';
 import {asNumber} from './operations.ts';
-import {progressOf} from './status.ts';
+import {progressOf} from './progress.ts';
 
 /** Which steps count. */
 export type Filter = {readonly range?: StepRange | undefined; readonly conditions: readonly Expression[]};
@@ -17,6 +17,7 @@ export const NO_FILTER: Filter = {conditions: []};
 /** A condition worked out for a run: the steps where it holds, and which of its own points those were. */
 type Test = {readonly holds: (step: number) => boolean; readonly own?: Series};
 
+const ALL_STEPS: Range = {from: -Infinity, to: Infinity};
 const FILTERS_KEPT = 4;
 const lensesOf = memo((_: Run): Map<string, Lens> => new Map());
 const everyStep = memo((run: Run): Float64Array => unionOf([...run.metrics.values()].map(metric => metric.step)));
@@ -25,13 +26,15 @@ const everyStep = memo((run: Run): Float64Array => unionOf([...run.metrics.value
 export class Lens {
   readonly run: Run;
   readonly range: Range;
+  /** Within a step-by-step expression, an aggregate is of the whole step range, whatever the conditions. */
+  readonly #unconditional: Lens;
   readonly #tests: readonly Test[];
   readonly #known = new Map<string, Series | undefined>();
   readonly #kept = memo((step: Float64Array): {indexes: Uint32Array; step: Float64Array} => this.#keptOf(step));
 
   static of(run: Run, filter: Filter): Lens {
     const lenses = lensesOf(run);
-    const key = JSON.stringify([Object.values(filter.range ?? {}), ...filter.conditions.map(({text}) => text)]);
+    const key = [Object.values(filter.range ?? {}), ...filter.conditions.map(({text}) => text)].join('\n');
     const lens = lenses.get(key) ?? new Lens(run, filter);
     lenses.delete(key);
     lenses.set(key, lens);
@@ -39,12 +42,14 @@ export class Lens {
     return lens;
   }
 
-  private constructor(run: Run, {range = {from: -Infinity, to: Infinity}, conditions}: Filter) {
+  private constructor(run: Run, {range, conditions}: Filter) {
     this.run = run;
-    this.range = 'last' in range ? {from: (progressOf(run).step ?? 0) - range.last + 1, to: Infinity} : range;
-    this.#tests = conditions.map(condition =>
-      testOf(evaluate(condition, Lens.of(run, {range, conditions: []}).#environment())),
-    );
+    this.range =
+      range && 'last' in range
+        ? {from: (progressOf(run).step ?? 0) - range.last + 1, to: Infinity}
+        : (range ?? ALL_STEPS);
+    this.#unconditional = conditions.length > 0 ? Lens.of(run, {range, conditions: []}) : this;
+    this.#tests = conditions.map(condition => testOf(evaluate(condition, this.#unconditional.#environment())));
   }
 
   /** Whether the filter lets a step through. */
@@ -75,7 +80,7 @@ export class Lens {
   /** The points of an expression; undefined when the run lacks something that it names. */
   series(expression: Expression): Series | undefined {
     return this.#remember(`expression ${expression.text}`, () => {
-      const outcome = evaluate(expression, this.#environment());
+      const outcome = evaluate(expression, this.#unconditional.#environment());
       if (!isSingle(outcome)) return this.#pointsOf(outcome);
       const constant = asNumber(outcome);
       return constant === undefined ? undefined : this.#pointsOf(() => constant);

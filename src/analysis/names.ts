@@ -41,16 +41,21 @@ export function globMatcher(pattern: string): (name: string) => boolean {
   return name => matches(flat(name));
 }
 
-/** The runs that a pattern means: the one of that name, else those that match it as a glob or hold it as a part. */
+/**
+ * The runs that a pattern means: the one of that name, else those that match it as a glob or hold it as a part. A name
+ * is only as long as it has to be, so when none matches, the folders above it are tried.
+ */
 export function findRuns(runs: readonly Run[], pattern: string): Run[] {
-  const exact = runs.filter(run => run.name === pattern);
-  if (exact.length > 0) return exact;
-  if (isGlob(pattern)) {
-    const [whole, tail] = [globMatcher(pattern), globMatcher(`*/${pattern}`)];
-    return runs.filter(run => whole(run.name) || tail(run.name));
-  }
-  const part = pattern.toLowerCase();
-  return runs.filter(run => run.name.toLowerCase().includes(part));
+  const part = pattern.toLowerCase().replace(/^\.\/|\/$/g, '');
+  const glob = isGlob(pattern) ? globMatcher(`*/${pattern}`) : undefined;
+  const paths = (run: Run): string[] => [run.folder, ...run.files.map(file => file.path)];
+  const tests: ((run: Run) => boolean)[] = [
+    run => run.name === pattern,
+    run => (glob ? glob(`./${run.name}`) : run.name.toLowerCase().includes(part)),
+    run => paths(run).some(path => (glob ? glob(path) : `/${path}/`.toLowerCase().includes(`/${part}/`))),
+  ];
+  const test = tests.find(each => runs.some(each));
+  return test ? runs.filter(test) : [];
 }
 
 const BOOKKEEPING =

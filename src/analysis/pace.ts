@@ -10,7 +10,12 @@ export type Timing = {readonly step: Float64Array; readonly time: Float64Array};
 /** The pace is taken over at most this many of the latest points, cut into spans so that coarse clocks even out. */
 const LATELY = 2000;
 const SPANS = 15;
-const SECONDS_IN: Readonly<Record<string, number>> = {s: 1, ms: 1e-3};
+const SECONDS_IN: Readonly<Record<string, number>> = {ms: 1e-3, s: 1, min: 60, h: 3600};
+
+/** How many seconds one unit of a metric is, if its format says so. */
+export function secondsPerUnit(run: Run, metric: string): number | undefined {
+  return SECONDS_IN[run.units.get(metric) ?? ''];
+}
 
 export function metricFor(run: Run, role: Role): Metric | undefined {
   return run.metrics.get(findRole(run.metrics, role) ?? '');
@@ -61,7 +66,7 @@ function paceBy(timing: Timing | undefined, reach: number): number | undefined {
 
 /** A step time is that of one batch, so it says nothing of a run whose steps are epochs. */
 function statedPace(run: Run): number | undefined {
-  const seconds = SECONDS_IN[run.units.get(findRole(run.metrics, 'step_time') ?? '') ?? ''];
+  const seconds = secondsPerUnit(run, findRole(run.metrics, 'step_time') ?? '');
   if (!seconds || run.stepsAreEpochs) return undefined;
   const typical = median(metricFor(run, 'step_time')?.value.subarray(-100) ?? []);
   return typical && typical > 0 && typical < Infinity ? typical * seconds : undefined;

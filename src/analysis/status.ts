@@ -5,8 +5,6 @@ import {lastUpTo} from '../model/series.ts';
 import {metricFor, paceOf, pointTiming, saveTiming, type Timing} from './pace.ts';
 import {highest, lastSavedAt, progressOf, statedTime, strideOf, writtenAt} from './progress.ts';
 
-export {progressOf};
-
 /** Seconds of silence that any run is allowed: writers buffer for minutes, and clocks differ between machines. */
 const LEAST_PATIENCE = 300;
 /** The same for a run whose pace nothing tells. */

@@ -53,7 +53,7 @@ const goto: ActionCommand = {
   summary: 'move the cursor',
   details:
     'A NAME is looked up as in the finder: a checkpoint of any run, or a run. At `end` the cursor follows new points.',
-  examples: ['goto 1,200', 'goto 2k', 'goto best', 'goto best min(loss)', 'goto checkpoint-1000', 'goto end'],
+  examples: ['goto 1,200', 'goto 2k', 'goto best', 'goto best min(loss)', 'goto checkpoint-1200', 'goto end'],
   act(statement, context) {
     const {words, text} = statement;
     if (words.length === 0)
@@ -100,7 +100,7 @@ const focus: ActionCommand = {
   clauses: [],
   what: 'RUN',
   summary: 'move the focus to a run',
-  examples: ['focus gpt'],
+  examples: ['focus gpt-1b'],
   act({words}, context) {
     const [run] = runsNamed(words, context.runs);
     if (!run) throw new Mistake('focus needs the name of a run');
@@ -151,7 +151,7 @@ const join: ActionCommand = {
   what: '[RUNS]',
   summary: 'show several launches of one experiment as one run; bare, part them again',
   details: 'The launches are put in the order in which they ran, and a later one supersedes the steps that it repeats.',
-  examples: ['join sweep/lr1e-3*', 'join'],
+  examples: ['join lr1e-3*', 'join'],
   act(statement, context) {
     const {words} = statement;
     if (words.length === 0) return change({joins: []});

@@ -1,7 +1,7 @@
+import {range} from 'd3-array';
 import {dateTime, figure, grouped} from '../model/figures.ts';
 import {
   type Column,
-  dim,
   type Line,
   type Place,
   type Prose,
@@ -30,7 +30,13 @@ export type Field<Row> = {
 /** An array, or rows that are made when asked for. */
 export type Rows<Row> = {readonly length: number; at(index: number): Row | undefined};
 
-type Options<Row> = {readonly empty: string; readonly place?: (row: Row) => Place; readonly byStep?: boolean};
+type Options<Row> = {
+  readonly empty: string;
+  readonly place?: (
+    row: Row,
+  ) => Place /** `step` when the rows are one run's and in order; `run` when each is a run. */;
+  readonly follows?: 'step' | 'run' | false;
+};
 
 export function tableOf<Row>(rows: Rows<Row>, fields: readonly Field<Row>[], options: Options<Row>): Table {
   let last: {index: number; row: Row} | undefined;
@@ -51,8 +57,18 @@ export function tableOf<Row>(rows: Rows<Row>, fields: readonly Field<Row>[], opt
     };
   });
   const place = options.place && ((index: number): Place => options.place?.(rowAt(index)) as Place);
-  const upTo = (step: number): number => firstWhere(rows.length, index => (place?.(index).step ?? Infinity) > step) - 1;
-  return {columns, count: rows.length, empty: options.empty, place, rowAt: options.byStep ? upTo : undefined};
+  const followers = {
+    step: ({step = -Infinity}: Place): number =>
+      firstWhere(rows.length, index => (place?.(index).step ?? Infinity) > step) - 1,
+    run: ({runId}: Place): number => range(rows.length).findIndex(index => place?.(index).runId === runId),
+  };
+  return {
+    columns,
+    count: rows.length,
+    empty: options.empty,
+    place,
+    rowAt: options.follows ? followers[options.follows] : undefined,
+  };
 }
 
 /** The rows of several parts, one part after the other, without making them. */
@@ -145,16 +161,13 @@ export function stateSpan(state: CheckpointState): Span {
   return {text: state, tone: STATE_TONES[state]};
 }
 
-/** The parts that are there, with a dot between them. */
-export function dotted(parts: readonly (string | Span | Line | false | undefined)[]): Span[] {
-  const present = parts.flatMap(part =>
-    part ? [Array.isArray(part) ? (part as Line) : [spanOf(part as string | Span)]] : [],
-  );
-  return present.flatMap((line, index) => (index > 0 ? [dim(' · '), ...line] : line));
+/** Those of the parts that are there, each as a line. */
+export function phrases(parts: readonly (string | Span | Line | false | undefined)[]): Line[] {
+  return parts.flatMap(part => (part ? [Array.isArray(part) ? (part as Line) : [spanOf(part as string | Span)]] : []));
 }
 
 export function proseOf(lines: readonly Line[]): Prose {
-  return {kind: 'prose', paragraphs: lines.map(wrapped => ({wrapped}))};
+  return {kind: 'prose', paragraphs: lines.map(line => ({phrases: [line]}))};
 }
 
 /** A line that names a run, for prose that covers several. */

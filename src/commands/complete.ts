@@ -45,7 +45,7 @@ const AFTER_VERB: Readonly<Record<string, Source>> = {
   help: () => [...COMMANDS.keys()],
 };
 
-/** What may come next in a half-typed command: words that start as typed first, then those that hold it. */
+/** What may come next in a half-typed command: the words that start as typed or, without any, those that hold it. */
 export function complete(text: string, context: Context): Completions {
   const openQuote = text.split('"').length % 2 === 0;
   const start = openQuote
@@ -54,8 +54,8 @@ export function complete(text: string, context: Context): Completions {
   const typed = text.slice(start).toLowerCase().replace('"', '');
   const candidates = [...new Set(candidatesAfter(text.slice(0, start).trim(), context))];
   const place = (word: string): number => word.toLowerCase().replace('"', '').indexOf(typed);
-  const inside = start === 0 ? [] : candidates.filter(word => place(word) > 0);
-  return {start, words: [...candidates.filter(word => place(word) === 0), ...inside]};
+  const starting = candidates.filter(word => place(word) === 0);
+  return {start, words: starting.length > 0 || start === 0 ? starting : candidates.filter(word => place(word) > 0)};
 }
 
 function candidatesAfter(before: string, context: Context): readonly string[] {

@@ -1,6 +1,6 @@
-import {secondsPerUnit} from '../analysis/clocks.ts';
 import type {Lens} from '../analysis/lens.ts';
 import {metricsByInterest} from '../analysis/names.ts';
+import {secondsPerUnit} from '../analysis/pace.ts';
 import type {Expression, Statement} from '../language/syntax.ts';
 import type {Run} from '../model/run.ts';
 import type {Series} from '../model/series.ts';

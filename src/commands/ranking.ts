@@ -1,7 +1,8 @@
 import {Lens} from '../analysis/lens.ts';
 import {findSetting} from '../analysis/names.ts';
 import {asNumber, compareValues} from '../analysis/operations.ts';
-import {etaOf, progressOf, statusOf} from '../analysis/status.ts';
+import {progressOf} from '../analysis/progress.ts';
+import {etaOf, statusOf} from '../analysis/status.ts';
 import {type Expression, Mistake, type Statement, type Word} from '../language/syntax.ts';
 import {figure} from '../model/figures.ts';
 import type {Value} from '../model/result.ts';

@@ -24,6 +24,7 @@ const SUBJECTS: Readonly<Record<Subject, Parse>> = {
   condition: scanner => (scanner.done ? {} : {where: parseExpression(scanner)}),
   runs: (scanner, atClause) => ({words: words(scanner, atClause)}),
   pair: (scanner, atClause) => {
+    if (atClause()) return {};
     const base = word(scanner, 'a baseline run');
     scanner.take(/,/y);
     return {words: [base, word(scanner, 'a second run')], ...SUBJECTS.expressions(scanner, atClause)};

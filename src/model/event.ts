@@ -16,3 +16,8 @@ export type RunEvent = {
   /** The last usable checkpoint before it. */
   readonly checkpoint?: Checkpoint | undefined;
 };
+
+/** Whether an event counts in the run list: harmless overflows and resumes do not. */
+export function callsForALook({kind, severity}: RunEvent): boolean {
+  return severity !== 'note' || kind === 'spike';
+}

@@ -69,10 +69,13 @@ function resumingFalls({step, time}: Series, falls: readonly number[]): readonly
   const usualDepth = median(falls, depth) ?? 0;
   const usualLength = median(falls, (fall, index) => fall - (falls[index - 1] ?? 0)) ?? 0;
   const retraced = falls.reduce((sum, fall) => sum + depth(fall), 0) / (step[step.length - 1] - step[0]);
+  const stride = (step[step.length - 1] - step[0]) / step.length;
   const crashLoop = falls.every(fall => step[fall] === step[falls[0]]);
   const takesTurns =
     !crashLoop &&
-    (falls.length >= 50 || (falls.length >= 3 && usualLength <= 4) || (falls.length >= 5 && retraced > 0.8));
+    ((falls.length >= 50 && usualDepth <= 16 * stride) ||
+      (falls.length >= 3 && usualLength <= 4) ||
+      (falls.length >= 5 && retraced > 0.8));
   if (!takesTurns) return falls;
   const paused = (fall: number): boolean =>
     time !== undefined && time[fall] - time[fall - 1] > 20 + 5 * Math.abs(time[fall - 1] - time[fall - 2]);

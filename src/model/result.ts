@@ -59,8 +59,8 @@ export type Table = {
   readonly columns: readonly Column[];
   readonly count: number;
   readonly place?: ((row: number) => Place) | undefined;
-  /** The row that belongs to the cursor, in a table that is ordered by step. */
-  readonly rowAt?: ((step: number) => number) | undefined;
+  /** The row that belongs to the focused run and the cursor; -1 if none does. */
+  readonly rowAt?: ((place: Place) => number) | undefined;
   /** What to say when there are no rows. */
   readonly empty: string;
 };
@@ -75,6 +75,8 @@ export type Curve = Points & {
   readonly colour: number;
   /** The values before smoothing, which spikes and the scale are judged by. */
   readonly raw?: Float64Array | undefined;
+  /** How many runs a group's curve is the mean of. */
+  readonly members?: number | undefined;
   /** Half the height of a group's band around each value. */
   readonly spread?: Float64Array | undefined;
   /** Points that a resume replaced. */
@@ -104,10 +106,12 @@ export type Chart = {
   readonly events: readonly RunEvent[];
 };
 
+/** The view scrolls to the paragraph that is the anchor. */
 export type Paragraph =
-  | {readonly wrapped: Line}
-  /** Cut at the edge, as a line of a log is. The view scrolls to the one that is the anchor. */
-  | {readonly clipped: Line; readonly anchor?: boolean | undefined}
+  /** Set with a dot between them. A line breaks between two phrases if it can, and otherwise between words. */
+  | {readonly phrases: readonly Line[]; readonly anchor?: boolean | undefined}
+  /** Cut at the edge, as a line of a log is. */
+  | {readonly clipped: Line}
   /** Short items, set in as many columns as fit. */
   | {readonly items: readonly Line[]};
 

@@ -1,10 +1,13 @@
 import {memo} from '../model/memo.ts';
-import type {Line, Prose} from '../model/result.ts';
-import {clip, fit, widthOf, wrap} from './text.ts';
+import {dim, type Line, type Prose} from '../model/result.ts';
+import {clip, spaces, widthOf, wrap} from './text.ts';
 
 export type Page = {readonly lines: readonly Line[]; readonly anchor: number | undefined};
 
-const GAP = 3;
+const GAP = 2;
+const TAB = 8;
+const WIDEST = 200;
+const INDENT = 2;
 const pages = memo((_: Prose): Map<number, Page> => new Map());
 
 /** All the lines of some prose at a width, and which of them to keep in view. */
@@ -19,27 +22,34 @@ function layOut({paragraphs}: Prose, width: number): Page {
   let anchor: number | undefined;
   for (const paragraph of paragraphs) {
     if ('anchor' in paragraph && paragraph.anchor) anchor = lines.length;
-    if ('wrapped' in paragraph) lines.push(...wrap(paragraph.wrapped, width, 2));
+    if ('phrases' in paragraph) lines.push(...flowed(paragraph.phrases, width));
     else if ('clipped' in paragraph) lines.push(clip(paragraph.clipped, width));
     else for (const line of inColumns(paragraph.items, width)) lines.push(line);
   }
   return {lines, anchor};
 }
 
-/** Items take a whole number of slots each, so that they line up and stay put while their values change. */
-function inColumns(items: readonly Line[], width: number): Line[] {
-  const slots = Math.max(1, Math.floor((Math.min(width, 200) + GAP) / 24));
-  const slot = Math.floor((Math.min(width, 200) + GAP) / slots);
+function flowed(phrases: readonly Line[], width: number): Line[] {
   const lines: Line[] = [];
-  let used = slots;
+  for (const phrase of phrases) {
+    const joined = lines.length > 0 && [...lines[lines.length - 1], dim(' · '), ...phrase];
+    if (joined && widthOf(joined) <= width) lines[lines.length - 1] = joined;
+    else lines.push(...wrap(joined ? [spaces(INDENT), ...phrase] : phrase, width, INDENT));
+  }
+  return lines;
+}
+
+/** Items start at tab stops, so that they line up and mostly stay put while their values change. */
+function inColumns(items: readonly Line[], width: number): Line[] {
+  const lines: Line[] = [];
+  let used = Infinity;
   for (const item of items) {
-    const needs = Math.min(slots, Math.ceil((widthOf(item) + 2) / slot));
-    if (used + needs > slots) {
-      lines.push([]);
-      used = 0;
-    }
-    used += needs;
-    lines[lines.length - 1] = [...lines[lines.length - 1], ...fit(item, needs * slot - (used === slots ? GAP : 0))];
+    const size = widthOf(item);
+    const start = Math.ceil((used + GAP) / TAB) * TAB;
+    const fits = start + size <= Math.min(width, WIDEST);
+    if (fits) lines[lines.length - 1] = [...lines[lines.length - 1], spaces(start - used), ...item];
+    else lines.push(clip(item, width));
+    used = (fits ? start : 0) + size;
   }
   return lines;
 }

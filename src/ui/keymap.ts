@@ -136,6 +136,7 @@ const LOOKS: readonly Binding[] = [
   look('o', 'log', "the job's output at the cursor", ['log', 11]),
   look('E', 'events', 'events'),
   look('D', 'diff', 'config differences of the marked runs'),
+  look('C', 'compare within 1%', 'this run against the marked baseline'),
   look('!', 'problems', 'files that could not be read'),
 ];
 

@@ -131,7 +131,11 @@ function wishOf({cell, text}: Showing, outcome: Outcome, width: number, pane: nu
     );
   }
   const most = Math.max(4, Math.round(pane * (slot === 'at' ? 0.1 : slot ? 0.34 : 0.5)));
-  if (picture) return Math.max(slot === 'summary' ? 3 : 0, Math.min(most, pageOf(picture, width - 2).lines.length));
+  if (picture) {
+    const {length} = pageOf(picture, width - 2).lines;
+    // Most summaries take three lines; holding them to that keeps the chart still while the runs go by.
+    return slot === 'summary' ? Math.max(3, length) : Math.min(most, length);
+  }
   return table.count === 0 ? 1 : table.count >= most ? most : sheetOf(table, width, most).lines.length + 1;
 }
 
@@ -154,8 +158,8 @@ function scrollOf(
     const {lines, anchor = 0} = pageOf(picture, width - 2);
     return {count: lines.length, anchor: asked ?? anchor, selectable: false};
   }
-  const {cursor} = notebook.view;
-  const marked = cursor === undefined ? undefined : table.rowAt?.(cursor);
+  const {cursor, focused} = notebook.context;
+  const marked = focused && table.rowAt?.({runId: focused.id, step: cursor});
   const anchor = Math.max(0, Math.min(table.count - 1, asked ?? marked ?? 0));
   return {count: table.count, anchor, marked, selectable: state.enlarged !== undefined && table.place !== undefined};
 }

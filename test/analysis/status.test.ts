@@ -1,6 +1,7 @@
 import {describe, expect, test} from 'vitest';
 import {paceOf} from '../../src/analysis/pace.ts';
-import {etaOf, progressOf, statusOf} from '../../src/analysis/status.ts';
+import {progressOf} from '../../src/analysis/progress.ts';
+import {etaOf, statusOf} from '../../src/analysis/status.ts';
 import {makeRun} from '../make-run.ts';
 import {checkpoint, curve} from './events/curves.ts';
 

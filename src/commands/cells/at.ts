@@ -5,7 +5,7 @@ import {grouped, size} from '../../model/figures.ts';
 import {dim, type Line, type Paragraph, spanOf} from '../../model/result.ts';
 import {type Checkpoint, placeOf, type Run} from '../../model/run.ts';
 import {lastUpTo} from '../../model/series.ts';
-import {dotted, type Field, plainly, runHeading, stateSpan, tableOf, timeText} from '../columns.ts';
+import {type Field, phrases, plainly, runHeading, stateSpan, tableOf, timeText} from '../columns.ts';
 import type {CellCommand} from '../command.ts';
 import {coverage} from '../coverage.ts';
 
@@ -26,7 +26,7 @@ export const at: CellCommand = {
     const moments = coverage(statement, context).map(
       (lens): Moment => ({
         run: lens.run,
-        checkpoint: checkpointAt(lens.run, step, picked),
+        checkpoint: checkpointAt(lens.run, step ?? (lens.range.to < Infinity ? lens.range.to : undefined), picked),
         readings: readingsOf(lens, step ?? Infinity),
       }),
     );
@@ -47,13 +47,18 @@ export const at: CellCommand = {
     const table = tableOf(rows, fields, {empty: 'nothing was logged up to this step'});
     if (rows.length === 0) return {table};
     const paragraphs = moments.flatMap(({run, checkpoint, readings}): Paragraph[] => {
-      const heading = dotted([
+      const heading = phrases([
         moments.length > 1 && runHeading(run, context),
-        checkpoint && describeCheckpoint(checkpoint, step),
+        ...(checkpoint ? describeCheckpoint(checkpoint, step) : []),
       ]);
       const latest = readings.reduce((most, reading) => Math.max(most, reading.step ?? 0), -Infinity);
       const items = readings.map(reading => itemOf(reading, step ?? latest));
-      return [...(heading.length > 0 ? [{clipped: heading}] : []), {items}];
+      return [
+        ...(heading.length > 0
+          ? [{clipped: heading.flatMap((part, index) => (index > 0 ? [dim(' · '), ...part] : part))}]
+          : []),
+        {items},
+      ];
     });
     return {
       table,
@@ -75,18 +80,18 @@ function itemOf({metric, step = 0, value}: Reading, cursor: number): Line {
   return [dim(`${metric} `), spanOf(plainly(value)), ...(step === cursor ? [] : [dim(` @${grouped(step)}`)])];
 }
 
-function describeCheckpoint(checkpoint: Checkpoint, cursor: number | undefined): Line {
+function describeCheckpoint(checkpoint: Checkpoint, cursor: number | undefined): Line[] {
   const {name, state, bytes, savedAt, detail} = checkpoint;
   const away = (placeOf(checkpoint) ?? NaN) - (cursor ?? NaN);
-  return dotted([
+  return phrases([
     [
       {text: '◆ ', tone: 'accent'},
       {text: name, bold: true},
     ],
     stateSpan(state),
     Boolean(away) && dim(`${grouped(Math.abs(away))} ${away < 0 ? 'back' : 'ahead'}`),
+    state !== 'scheduled' && detail && dim(detail),
     bytes !== undefined && size(bytes),
     savedAt !== undefined && dim(timeText(savedAt)),
-    detail && dim(detail),
   ]);
 }

@@ -82,7 +82,7 @@ export const checkpoints: CellCommand = {
       table: tableOf(rows, fields, {
         empty: query ? `no checkpoint matches ${query}` : nothingLeft(statement, context, 'checkpoints'),
         place: ({run, checkpoint}) => ({runId: run.id, step: placeOf(checkpoint), checkpoint}),
-        byStep: !query && lenses.length === 1,
+        follows: !query && lenses.length === 1 && 'step',
       }),
     };
   },

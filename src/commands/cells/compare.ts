@@ -2,12 +2,12 @@ import {type Difference, differenceOf} from '../../analysis/difference.ts';
 import {findMetric, isBookkeeping, metricsByInterest} from '../../analysis/names.ts';
 import {type Expression, Mistake, type Word} from '../../language/syntax.ts';
 import {grouped, percent} from '../../model/figures.ts';
-import type {Span} from '../../model/result.ts';
+import {dim, type Span} from '../../model/result.ts';
 import {findRole} from '../../model/roles.ts';
 import type {Run} from '../../model/run.ts';
 import {NO_POINTS} from '../../model/series.ts';
 import {type Field, figureField, stepField, tableOf} from '../columns.ts';
-import type {CellCommand} from '../command.ts';
+import type {CellCommand, Context} from '../command.ts';
 import {coverage, expand, nameExpression, runsNamed} from '../coverage.ts';
 import {comparable} from '../measures.ts';
 
@@ -20,12 +20,14 @@ export const compare: CellCommand = {
   what: 'BASE OTHER [EXPR, …]',
   summary: 'the difference between two runs on their shared steps, and where they part',
   details:
+    'In the explorer the names may be left out: the marked run is then the baseline for the focused one. ' +
     'Without expressions: every metric that both have, by role or by name, but for times, throughput and memory. ' +
     '`maxRel` is a share of the baseline. With `within`, printed output exits with 1 unless every row is ok. ' +
     'A row is never ok without a shared step, or with a NaN on one side.',
-  examples: ['compare baseline gpt loss within 1%'],
+  examples: ['compare gpt-baseline gpt-1b loss within 1%'],
   show(statement, context) {
-    const [base, other] = statement.words.map(word => oneRun(word, context.runs));
+    const [base, other] =
+      statement.words.length > 0 ? statement.words.map(word => oneRun(word, context.runs)) : markedPair(context);
     const lenses = coverage(statement, context, [base, other]);
     const asked = expand(statement.expressions, [base, other], context);
     const {within} = statement;
@@ -55,11 +57,20 @@ export const compare: CellCommand = {
       empty: 'these runs share no metric',
       place: row => ({runId: other.id, step: row.firstStep ?? undefined}),
     });
-    if (within === undefined) return {table};
+    if (within === undefined) return {table, caption: dim(`${other.name} against ${base.name}`)};
     const failed = rows.length === 0 || rows.some(row => !row.ok);
-    return {table, failed, caption: failed ? failure(rows) : {text: 'matches', tone: 'good'}};
+    return {
+      table,
+      failed,
+      caption: failed ? failure(rows) : {text: `${other.name} matches ${base.name}`, tone: 'good'},
+    };
   },
 };
+
+function markedPair({scope, focused}: Context): readonly Run[] {
+  if (scope.length !== 2) throw new Mistake('name two runs, or mark the baseline with Space and move to the other run');
+  return focused ? scope.toReversed() : scope;
+}
 
 function oneRun(word: Word, runs: readonly Run[]): Run {
   const found = runsNamed([word], runs);

@@ -12,7 +12,7 @@ export const diff: CellCommand = {
   what: '[RUNS]',
   summary: 'only the config keys that differ',
   details: 'A condition is about whole runs, as in `runs`.',
-  examples: ['diff in sweep/lr1e-3*'],
+  examples: ['diff in lr1e-3*'],
   show(statement, context) {
     const named =
       statement.words.length > 0 ? runsNamed(statement.words, context.runs) : coveredRuns(statement, context);

@@ -1,4 +1,4 @@
-import type {RunEvent} from '../../model/event.ts';
+import {callsForALook, type RunEvent} from '../../model/event.ts';
 import {SEVERITY_TONES, type Span} from '../../model/result.ts';
 import type {Run} from '../../model/run.ts';
 import {type Field, runField, stepField, tableOf} from '../columns.ts';
@@ -16,7 +16,7 @@ const TRAITS = {
 
 /** How many events call for a look, such as "!2", in the colour of the worst. */
 export function eventCount(events: readonly RunEvent[] | undefined): Span {
-  const serious = events?.filter(event => event.severity !== 'note') ?? [];
+  const serious = events?.filter(callsForALook) ?? [];
   const fatal = serious.some(event => event.severity === 'fatal');
   return {text: serious.length > 0 ? `!${serious.length}` : '', tone: fatal ? 'bad' : 'warning', bold: fatal};
 }
@@ -50,7 +50,7 @@ export const events: CellCommand = {
       table: tableOf(rows, fields, {
         empty: found.includes(undefined) ? 'looking…' : nothingLeft(statement, context, 'events'),
         place: ({run, event}) => ({runId: run.id, step: event.step}),
-        byStep: lenses.length === 1,
+        follows: lenses.length === 1 && 'step',
       }),
     };
   },

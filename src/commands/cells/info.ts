@@ -3,7 +3,8 @@ import {align} from '../../analysis/align.ts';
 import {CLOCKS} from '../../analysis/clocks.ts';
 import {findMetric} from '../../analysis/names.ts';
 import {paceOf} from '../../analysis/pace.ts';
-import {etaOf, progressOf, statusOf} from '../../analysis/status.ts';
+import {progressOf} from '../../analysis/progress.ts';
+import {etaOf, statusOf} from '../../analysis/status.ts';
 import {compact, counted, dateTime, duration, figure, grouped, percent, roughly, size} from '../../model/figures.ts';
 import type {Shown, Value} from '../../model/result.ts';
 import type {RankMemory, Run} from '../../model/run.ts';
@@ -22,7 +23,7 @@ export const info: CellCommand = {
   summary: 'progress, speed, ETA, tokens, memory per rank, config and source files',
   details:
     'For other programs, times are Unix seconds and spans of time are seconds. A condition is about whole runs, as in `runs`.',
-  examples: ['info in baseline'],
+  examples: ['info in gpt-1b'],
   show(statement, context) {
     const covered = coveredRuns(statement, context);
     checkRanking(statement, covered, context);

@@ -1,5 +1,5 @@
 import {basename} from 'node:path';
-import {dim, type Paragraph} from '../../model/result.ts';
+import {dim, type Line, type Paragraph} from '../../model/result.ts';
 import type {OutputLine, OutputPlace, Run, SourceFile} from '../../model/run.ts';
 import {type Field, runHeading, tableOf} from '../columns.ts';
 import type {CellCommand} from '../command.ts';
@@ -7,7 +7,7 @@ import {coveredRuns} from '../coverage.ts';
 
 type Row = OutputLine & {readonly run: Run; readonly file: SourceFile};
 
-const ALARMING = /error|traceback|exception|out of memory|cancelled|killed|\bnan\b/i;
+const ALARMING = /error:|traceback|exception|out of memory|cancelled|killed|(?<!of )\bnan\b/i;
 
 export const log: CellCommand = {
   name: 'log',
@@ -17,7 +17,7 @@ export const log: CellCommand = {
   summary: "the job's own output around the cursor's step",
   details:
     'With the cursor at the end, it shows the first real error of a job that died, and otherwise the last lines.',
-  examples: ['log in gpt', 'log 100 in gpt'],
+  examples: ['log in gpt-1b', 'log 100 in gpt-1b'],
   show(statement, context) {
     const step = statement.step ?? context.cursor;
     const runs = coveredRuns(statement, context);
@@ -39,20 +39,21 @@ export const log: CellCommand = {
     const width = String(Math.max(...rows.map(row => row.line))).length;
     const paragraphs = excerpts.flatMap(({run, lines = []}, index): Paragraph[] => [
       ...(runs.length > 1 ? [{clipped: [runHeading(run, context)]}] : []),
-      ...lines.map(({line, text, anchor}) => ({
-        clipped: [
-          {
-            text: `${anchor ? '▸' : ' '}${String(line).padStart(width)} `,
-            tone: anchor ? ('accent' as const) : ('dim' as const),
-          },
-          {text, bold: anchor, tone: ALARMING.test(text.replace(/number of nan/, '')) ? ('bad' as const) : undefined},
-        ],
-        anchor: anchor && index === 0,
-      })),
+      ...lines.map(line => paragraphOf(line, width, index === 0)),
     ]);
     return {table, picture: {kind: 'prose', paragraphs}, caption: dim(basename(excerpts[0].file.path))};
   },
 };
+
+/** The line at the cursor and any error are shown whole. Padding is squeezed, since it takes up half of some logs. */
+function paragraphOf({line, text, anchor}: OutputLine, width: number, leads: boolean): Paragraph {
+  const alarming = ALARMING.test(text);
+  const spans: Line = [
+    {text: `${anchor ? '▸' : ' '}${String(line).padStart(width)} `, tone: anchor ? 'accent' : 'dim'},
+    {text: text.replace(/(?<=\S) {2,}/g, ' '), bold: anchor, tone: alarming ? 'bad' : undefined},
+  ];
+  return anchor || alarming ? {phrases: [spans], anchor: anchor && leads} : {clipped: spans};
+}
 
 /** The newest output that reaches back to the step; at the end, the place of the error if there was one. */
 function sourceFor(run: Run, step: number | undefined): {file: SourceFile; place: OutputPlace} | undefined {

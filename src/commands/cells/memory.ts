@@ -11,7 +11,7 @@ export const memory: CellCommand = {
   clauses: ['in'],
   what: '',
   summary: 'the memory of each rank, where the trainer reports it',
-  examples: ['memory in baseline'],
+  examples: ['memory in gpt-1b'],
   show(statement, context) {
     const runs = coveredRuns(statement, context);
     const rows = runs.flatMap(run => run.memory.map(rank => ({run, ...rank})));

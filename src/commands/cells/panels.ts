@@ -8,13 +8,17 @@ type Plotted = {readonly expression: Expression; readonly curves: readonly Curve
 /** Curves further apart than this factor would flatten each other on one axis. */
 const WIDEST_RATIO = 8;
 
-/** Puts expressions of one kind and size, such as `loss` and `eval_loss`, on one y axis, and others each on their own. */
+/**
+ * Puts one run's expressions of one kind and size, such as `loss` and `eval_loss`, on one y axis. With several runs,
+ * colours and lines are needed to tell those apart, so each expression has a panel of its own.
+ */
 export function panelsOf(plotted: readonly Plotted[]): Panel[] {
+  const oneRun = new Set(plotted.flatMap(({curves}) => curves.map(curve => curve.owner))).size === 1;
   const panels: {kind: string; size: number; members: Plotted[]}[] = [];
   for (const member of plotted.filter(({curves}) => curves.length > 0)) {
     const [kind, size] = [kindOf(member.expression), sizeOf(member.curves[0])];
     const panel = panels.find(
-      other => other.kind === kind && !(Math.abs(Math.log(other.size / size)) > Math.log(WIDEST_RATIO)),
+      other => oneRun && other.kind === kind && !(Math.abs(Math.log(other.size / size)) > Math.log(WIDEST_RATIO)),
     );
     if (panel) panel.members.push(member);
     else panels.push({kind, size, members: [member]});

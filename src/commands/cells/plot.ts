@@ -28,7 +28,8 @@ import {groupsOf} from '../ranking.ts';
 import {panelsOf} from './panels.ts';
 import {timeline} from './timeline.ts';
 
-type Plotted = Curve & {readonly members?: Float64Array};
+/** `counts` are how many members a group has at each point. */
+type Plotted = Curve & {readonly counts?: Float64Array};
 
 /** How one run's steps turn into places on the x axis. */
 type Axis = {
@@ -51,7 +52,7 @@ export const plot: CellCommand = {
   examples: [
     'plot loss, eval_loss in bert',
     'plot exp(loss) in sweep log smooth 0.9',
-    'plot loss by lr',
+    'plot loss in sweep by lr',
     'plot grad_norm, lr in bert vs epoch',
   ],
   show(statement, context) {
@@ -175,7 +176,8 @@ function curvesOf(
     return [
       {
         ...bandOf(members),
-        owner: `${label} (${counted(members.length, 'run')})`,
+        owner: label,
+        members: members.length,
         metric: expression.text,
         colour,
         superseded: [],
@@ -189,7 +191,7 @@ function tableOfCurves(curves: readonly Plotted[], statement: Statement, empty: 
   type Row = {curve: Plotted; index: number};
   const ofGroups: Field<Row>[] = [
     {key: 'spread', value: ({curve, index}) => curve.spread?.[index]},
-    {key: 'members', value: ({curve, index}) => curve.members?.[index]},
+    {key: 'members', value: ({curve, index}) => curve.counts?.[index]},
   ];
   const fields: Field<Row>[] = [
     {key: 'run', value: ({curve}) => curve.owner},

@@ -2,11 +2,13 @@ import {deviation, mean} from 'd3-array';
 import {Lens} from '../../analysis/lens.ts';
 import {headlineOf} from '../../analysis/names.ts';
 import {asNumber, compareValues} from '../../analysis/operations.ts';
+import {progressOf} from '../../analysis/progress.ts';
 import {sweptKeys} from '../../analysis/settings.ts';
-import {etaOf, progressOf, statusOf} from '../../analysis/status.ts';
+import {etaOf, statusOf} from '../../analysis/status.ts';
 import {parseExpression} from '../../language/expression.ts';
 import {Scanner} from '../../language/scanner.ts';
 import type {Expression, Statement, Word} from '../../language/syntax.ts';
+import {callsForALook} from '../../model/event.ts';
 import {figure, roughly} from '../../model/figures.ts';
 import {dim, type Table} from '../../model/result.ts';
 import {findRole} from '../../model/roles.ts';
@@ -66,15 +68,15 @@ export const runs: CellCommand = {
         value: run => statusOf(run, whole.now),
         shown: run => statusSpan(statusOf(run, whole.now)),
       },
-      stepField('step', run => progressOf(run).step, {spare: 4}),
+      stepField('step', run => progressOf(run).step, {spare: 5.5}),
       figureField('progress', run => progressOf(run).share, {
         title: 'done',
         spare: 5,
         shown: run => optional(progressOf(run).share, shareText),
       }),
       etaField,
-      figureField('events', run => eventsOf(run)?.filter(event => event.severity !== 'note').length, {
-        spare: 6,
+      figureField('events', run => eventsOf(run)?.filter(callsForALook).length, {
+        spare: 4.5,
         shown: run => eventCount(eventsOf(run)),
       }),
       {
@@ -98,13 +100,13 @@ export const runs: CellCommand = {
         .map((key, index) =>
           figureField<Run>(`config.${key}`, run => run.config.get(key), {
             title: key,
-            spare: index < 2 && statement.expressions.length > 0 ? 2 : 7 + index,
+            spare: index < 2 ? 2.5 + index : 7 + index,
             shown: run => settingText(run.config.get(key)),
           }),
         ),
     ];
     const distinct = fields.filter((field, index) => fields.findIndex(other => other.key === field.key) === index);
-    return {table: tableOf(rows, distinct, {empty: 'no run matches', place: run => ({runId: run.id})})};
+    return {table: tableOf(rows, distinct, {empty: 'no run matches', place: run => ({runId: run.id}), follows: 'run'})};
   },
 };
 

@@ -2,17 +2,21 @@ import {group} from 'd3-array';
 import {Lens, NO_FILTER} from '../../analysis/lens.ts';
 import {restartPoint} from '../../analysis/nearby.ts';
 import {paceOf} from '../../analysis/pace.ts';
-import {etaOf, progressOf, statusOf} from '../../analysis/status.ts';
-import type {RunEvent} from '../../model/event.ts';
+import {progressOf} from '../../analysis/progress.ts';
+import {etaOf, statusOf} from '../../analysis/status.ts';
+import {callsForALook, type RunEvent} from '../../model/event.ts';
 import {counted, dateTime, grouped, roughly} from '../../model/figures.ts';
-import {dim, type Line, SEVERITY_TONES} from '../../model/result.ts';
-import {type Checkpoint, placeOf, type Run, type Status} from '../../model/run.ts';
-import {dotted, proseOf, runHeading, stateSpan, statusSpan, tableOf} from '../columns.ts';
+import {dim, type Line, type Paragraph, SEVERITY_TONES, type Span} from '../../model/result.ts';
+import {type Checkpoint, placeOf, type Run, type Status, type Stop} from '../../model/run.ts';
+import {type Field, phrases, runHeading, stateSpan, statusSpan, tableOf} from '../columns.ts';
 import type {CellCommand, Context} from '../command.ts';
 import {coveredRuns} from '../coverage.ts';
 import {describeBestPoint, verdictOf} from './best.ts';
 import {paceText} from './info.ts';
 import {shareText} from './runs.ts';
+
+/** Phrases that belong on one line. A quoted one is cut at the edge, where the others wrap. */
+type Remark = {readonly parts: readonly Line[]; readonly quoted?: boolean};
 
 export const summary: CellCommand = {
   name: 'summary',
@@ -21,87 +25,102 @@ export const summary: CellCommand = {
   what: '',
   summary: 'how a run is doing, what went wrong and which checkpoint to take',
   details: 'It is about the whole run, whatever the step filter. In the explorer it covers the focused run alone.',
-  examples: ['summary in bert', 'summary in gpt'],
+  examples: ['summary in bert-base', 'summary in gpt-1b'],
   show(statement, context) {
-    const covered = coveredRuns(statement, context);
-    const runs = statement.in || !context.focused ? covered : covered.slice(0, 1);
-    const rows = runs.flatMap(run => linesOf(run, context).map((line, index) => ({run, line, first: index === 0})));
-    const table = tableOf(
-      rows,
-      [
-        {key: 'run', value: row => row.run.name},
-        {key: 'text', value: row => row.line.map(span => span.text).join('')},
-      ],
-      {empty: 'no runs'},
-    );
-    const lines = rows.flatMap(({run, line, first}) =>
-      first && runs.length > 1 ? [[runHeading(run, context)], line] : [line],
-    );
-    return {table, picture: proseOf(lines)};
+    const runs = !statement.in && context.focused ? [context.focused] : coveredRuns(statement, context);
+    const rows = runs.flatMap(run => remarksOn(run, context).map((remark, index) => ({run, ...remark, index})));
+    const fields: Field<(typeof rows)[number]>[] = [
+      {key: 'run', value: row => row.run.name},
+      {key: 'text', value: row => row.parts.map(part => part.map(span => span.text).join('')).join(' · ')},
+    ];
+    const paragraphs = rows.flatMap(({run, parts, quoted, index}): Paragraph[] => [
+      ...(index === 0 && runs.length > 1 ? [{clipped: [runHeading(run, context)]}] : []),
+      quoted ? {clipped: parts[0]} : {phrases: parts},
+    ]);
+    return {
+      table: tableOf(rows, fields, {empty: 'no runs'}),
+      picture: {kind: 'prose', paragraphs},
+      caption: runs.length === 1 ? ageOf(runs[0], context.now) : undefined,
+    };
   },
 };
 
-function linesOf(run: Run, context: Context): Line[] {
+/** An age only while the run is going, so that a screen of finished runs never changes. */
+function ageOf(run: Run, now: number): Span | undefined {
+  const {lastPointAt} = progressOf(run);
+  if (lastPointAt === undefined) return undefined;
+  const running = statusOf(run, now) === 'running';
+  return dim(running ? `last point ${roughly(now - lastPointAt)} ago` : `last written ${dateTime(lastPointAt)}`);
+}
+
+function remarksOn(run: Run, context: Context): Remark[] {
   const status = statusOf(run, context.now);
   const events = context.eventsOf(run);
-  return [
-    progressLine(run, status, context.now),
-    ...troubleLines(events),
-    adviceLine(run, status, events ?? []),
-  ].filter(line => line.length > 0);
+  const death = status === 'running' || status === 'finished' ? undefined : run.stop;
+  const trouble = events ? troubleIn(events, death) : [{parts: [[dim('looking for trouble…')]]}];
+  return [progress(run, status, context.now), ...trouble, advice(run, events ?? [], death)].filter(
+    ({parts}) => parts.length > 0,
+  );
 }
 
-function progressLine(run: Run, status: Status, now: number): Line {
-  const {step, target, share, lastPointAt} = progressOf(run);
+function progress(run: Run, status: Status, now: number): Remark {
+  const {step, target, share} = progressOf(run);
   const [pace, eta] = [paceOf(run), etaOf(run, now)];
   const unit = run.stepsAreEpochs ? 'epoch' : 'step';
-  const ofTarget =
-    target !== undefined && share !== undefined && share < 1 ? ` of ${grouped(target)} (${shareText(share)})` : '';
-  const live = status === 'running';
-  return dotted([
-    status !== 'unknown' && {...statusSpan(status), bold: true},
-    step === undefined ? 'no steps yet' : `${unit} ${grouped(step)}${ofTarget}`,
-    eta !== undefined && `ends in ${roughly(eta)}`,
-    pace !== undefined && `${paceText(pace)} ${run.stepsAreEpochs ? 'an' : 'a'} ${unit}`,
-    lastPointAt !== undefined && dim(live ? `last point ${roughly(now - lastPointAt)} ago` : dateTime(lastPointAt)),
-  ]);
+  const short = target !== undefined && share !== undefined && share < 1;
+  return {
+    parts: phrases([
+      status !== 'unknown' && {...statusSpan(status), bold: true},
+      step === undefined
+        ? 'no steps yet'
+        : `${unit} ${grouped(step)}${short ? ` of ${grouped(target)} (${shareText(share)})` : ''}`,
+      eta !== undefined && `ends in ${roughly(eta)}`,
+      pace !== undefined && `${paceText(pace)} ${run.stepsAreEpochs ? 'an' : 'a'} ${unit}`,
+    ]),
+  };
 }
 
-/** What ended or ruined the run in its own sentence, and the rest counted by kind. */
-function troubleLines(events: readonly RunEvent[] | undefined): Line[] {
-  if (!events) return [[dim('looking for trouble…')]];
-  const fatal =
-    events.findLast(event => event.severity === 'fatal' && event.kind === 'divergence') ??
-    events.findLast(event => event.severity === 'fatal');
-  const others = events.filter(event => event !== fatal && (event.severity !== 'note' || event.kind === 'resume'));
-  if (!fatal && others.length === 0) return [[{text: '✓ ', tone: 'good'}, {text: 'nothing went wrong'}]];
-  const counts = [...group(others, event => event.kind)].map(([kind, alike]): Line => {
-    const steps = alike.slice(0, 3).map(event => grouped(event.step));
-    const name =
-      alike.length > 1
-        ? counted(alike.length, kind, kind === 'crash' ? 'crashes' : kind === 'non-finite' ? kind : undefined)
-        : kind;
-    return [
-      {text: name, tone: SEVERITY_TONES[alike[0].severity]},
-      {
-        text:
-          alike.length > 3
-            ? ` from ${steps[0]} to ${grouped(alike[alike.length - 1].step)}`
-            : ` at ${steps.join(' and ')}`,
-      },
-    ];
-  });
-  return [
-    fatal ? [{text: `! ${fatal.kind} at ${grouped(fatal.step)}: `, tone: 'bad', bold: true}, {text: fatal.detail}] : [],
-    others.length > 0 ? [{text: '! ', tone: 'warning'}, ...dotted(counts)] : [],
+/** What ruined the run and what ended it, each in words of its own, and the rest counted by kind. */
+function troubleIn(events: readonly RunEvent[], death: Stop | undefined): Remark[] {
+  const ruin = events.findLast(event => event.kind === 'divergence' && event.severity === 'fatal');
+  const end = death && events.findLast(event => event.kind === 'crash');
+  const others = events.filter(
+    event => event !== ruin && event !== end && (callsForALook(event) || event.kind === 'resume'),
+  );
+  const alarm = (text: string): Span => ({text: `! ${text}`, tone: 'bad', bold: true});
+  const remarks: (Remark | undefined)[] = [
+    ruin && {
+      parts: [
+        [alarm(`diverged at ${grouped(ruin.step)}: `), {text: ruin.detail.replace(/^Diverged: |(?<=\.) [A-Z].*/g, '')}],
+      ],
+    },
+    death?.cause === undefined
+      ? undefined
+      : {parts: [[alarm(`${death.cause}${death.rank === undefined ? '' : ` on rank ${death.rank}`}`)]]},
+    death?.message === undefined ? undefined : {parts: [[dim(`  ${death.message}`)]], quoted: true},
+    others.length > 0
+      ? signed({text: '! ', tone: 'warning'}, [...group(others, event => event.kind).values()].map(tally))
+      : undefined,
   ];
+  const present = remarks.filter(remark => remark !== undefined);
+  return present.length > 0 ? present : [signed({text: '✓ ', tone: 'good'}, [[{text: 'no sign of trouble'}]])];
 }
 
-function adviceLine(run: Run, status: Status, events: readonly RunEvent[]): Line {
+/** "spike at 940", "2 stalls at 100 and 200", "7 spikes from 1,909 to 5,265". */
+function tally(alike: readonly RunEvent[]): Line {
+  const [{kind}] = alike;
+  const plural = kind === 'crash' ? 'crashes' : kind === 'non-finite' ? 'non-finite stretches' : undefined;
+  const [first, last] = [alike[0], alike[alike.length - 1]].map(event => grouped(event.step));
+  const where =
+    alike.length === 1 ? `at ${first}` : alike.length === 2 ? `at ${first} and ${last}` : `from ${first} to ${last}`;
+  const tone = SEVERITY_TONES[alike.some(callsForALook) ? 'warning' : 'note'];
+  return [{text: alike.length > 1 ? counted(alike.length, kind, plural) : kind, tone}, {text: ` ${where}`}];
+}
+
+function advice(run: Run, events: readonly RunEvent[], death: Stop | undefined): Remark {
   const verdict = verdictOf(Lens.of(run, NO_FILTER));
-  const died = status !== 'running' && status !== 'finished' && status !== 'unknown';
-  const restart = died && run.stop ? restartPoint(run, events) : undefined;
-  const best = verdict?.saved?.checkpoint;
+  const restart = death || events.some(event => event.kind === 'divergence') ? restartPoint(run, events) : undefined;
+  const best = restart ? undefined : verdict?.saved?.checkpoint;
   const named = (words: string, {name, state}: Checkpoint): Line => [
     {text: `${words} `},
     {text: name, bold: true},
@@ -109,11 +128,17 @@ function adviceLine(run: Run, status: Status, events: readonly RunEvent[]): Line
     stateSpan(state),
     {text: ')'},
   ];
-  const parts = dotted([
-    verdict && describeBestPoint(verdict),
-    best && !restart && named(placeOf(best) === verdict.point.step ? 'saved as' : 'best on disk is', best),
-    restart && named('restart from', restart),
-    !verdict && run.checkpoints.length > 0 && counted(run.checkpoints.length, 'checkpoint'),
-  ]);
-  return parts.length > 0 ? [{text: '◆ ', tone: 'accent'}, ...parts] : [];
+  return signed(
+    {text: '◆ ', tone: 'accent'},
+    phrases([
+      restart && named('restart from', restart),
+      verdict && describeBestPoint(verdict),
+      best && named(placeOf(best) === verdict?.point.step ? 'saved as' : 'best on disk is', best),
+      !verdict && run.checkpoints.length > 0 && counted(run.checkpoints.length, 'checkpoint'),
+    ]),
+  );
+}
+
+function signed(sign: Span, parts: readonly Line[]): Remark {
+  return {parts: parts.map((part, index) => (index === 0 ? [sign, ...part] : part))};
 }

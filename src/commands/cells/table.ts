@@ -51,7 +51,7 @@ export const table: CellCommand = {
       table: tableOf(rows, fields, {
         empty: nothingLeft(statement, context, 'steps'),
         place: ({run, part, index}) => ({runId: run.id, step: part.step[index]}),
-        byStep: lenses.length === 1,
+        follows: lenses.length === 1 && 'step',
       }),
     };
   },

@@ -4,7 +4,7 @@ import {memo} from '../../model/memo.ts';
 import {type Chart, dim, type Line, type Panel, type Span} from '../../model/result.ts';
 import {placeOf} from '../../model/run.ts';
 import type {Range} from '../../model/series.ts';
-import {clip, fit, spaces} from '../text.ts';
+import {clip, fit, shorten, spaces, widthOf} from '../text.ts';
 import {type Legend, legendLines, planLegend} from './legend.ts';
 import {drawPlot, type Plot} from './plot.ts';
 import {columnOf} from './reduce.ts';
@@ -43,9 +43,8 @@ export function chartLines(chart: Chart, view: ChartView): Line[] {
     );
   }).flat();
   const hidden = chart.panels.slice(bands * across).map(panel => panel.title);
-  if (hidden.length > 0)
-    lines.push(clip([{text: `no room for ${hidden.length} more: ${hidden.join(', ')}`, tone: 'dim'}], view.width));
-  return lines.slice(0, view.height);
+  if (hidden.length > 0) lines.push([dim(` no room for ${hidden.length} more: ${hidden.join(', ')}`)]);
+  return lines.slice(0, view.height).map(line => clip(line, view.width));
 }
 
 const extentOf = memo((chart: Chart): Range => {
@@ -66,14 +65,25 @@ function rangeOf(chart: Chart, zoom: Range | undefined): Range {
   return {from: Math.min(...ends), to: Math.max(...ends)};
 }
 
+const hasSeveralOwners = memo(
+  ({panels}: Chart): boolean => new Set(panels.flatMap(panel => panel.curves.map(curve => curve.owner))).size > 1,
+);
+
 /** The last drawing of each panel, so that a move of the cursor redraws nothing but the cursor. */
 const drawings = new WeakMap<Panel, {key: string; legend: Legend; plot: Plot}>();
 
 function panelLines(panel: Panel, chart: Chart, range: Range, {width, height, cursor}: ChartView): Line[] {
   const key = [width, height, range.from, range.to].join();
+  const byOwner = hasSeveralOwners(chart);
+  const title = byOwner && chart.panels.length > 1 ? `${shorten(panel.title, width >> 2)}: ` : '';
   let drawing = drawings.get(panel);
   if (drawing?.key !== key) {
-    const legend = planLegend(panel, width - 1, Math.max(1, Math.floor(height / 4)));
+    const legend = planLegend(
+      panel,
+      byOwner,
+      width - 1 - widthOf(title),
+      height < 8 ? 1 : Math.max(2, Math.floor(height / 4)),
+    );
     drawing = {
       key,
       legend,
@@ -91,7 +101,9 @@ function panelLines(panel: Panel, chart: Chart, range: Range, {width, height, cu
   });
   const readAt = Number.isNaN(x) ? (cursor === undefined || cursor > 0 ? Infinity : -Infinity) : x;
   return [
-    ...legendLines(panel, drawing.legend, keys, readAt).map(line => clip([spaces(1), ...line], width)),
+    ...legendLines(panel, drawing.legend, keys, readAt).map((line, row) =>
+      clip([spaces(1), row === 0 ? {text: title, bold: true} : spaces(widthOf(title)), ...line], width),
+    ),
     ...plot,
     [dim(`${' '.repeat(gutter)}└`), ...canvas.line(rows)],
     [...fit([dim(chart.x.name)], gutter + 1), ...canvas.line(rows + 1, cursorLabel(chart, x, column, drawing.plot))],

@@ -1,8 +1,8 @@
 import {figure} from '../../model/figures.ts';
-import type {Curve, Line, Panel} from '../../model/result.ts';
+import {type Curve, dim, type Line, type Panel} from '../../model/result.ts';
 import {lastUpTo} from '../../model/series.ts';
 import {fit, shorten, widthOf} from '../text.ts';
-import type {Key} from './plot.ts';
+import type {Key} from './drawn.ts';
 
 /** Where a legend's entries go. It does not depend on the cursor, so the chart stays put while the values change. */
 export type Legend = {
@@ -10,45 +10,59 @@ export type Legend = {
   readonly widths: readonly number[];
   readonly perRow: number;
   readonly rows: number;
+  readonly withValues: boolean;
 };
 
-const LEAST_NAME = 18;
+/** Columns for the sign before a name and the space after an entry; for a value; for a group's spread. */
+const ROOM = {sign: 3, value: 9, spread: 8};
+const LEAST_NAME = 12;
 
-export function planLegend({curves}: Panel, width: number, mostRows: number): Legend {
-  const severalOwners = curves.some(curve => curve.owner !== curves[0].owner);
-  const severalMetrics = new Set(curves.map(curve => curve.owner)).size < curves.length;
-  const names = curves.map(({owner, metric}) =>
-    severalOwners ? (severalMetrics ? `${owner} ${metric}` : owner) : metric,
-  );
-  const extra = curves[0].spread ? 20 : 12;
-  const widths = names.map(name => widthOf(name) + extra);
-  if (widths.reduce((sum, each) => sum + each) <= width + 2) return {names, widths, perRow: names.length, rows: 1};
-  const widest = Math.max(...widths);
-  const wanted = Math.max(Math.floor(width / widest), Math.ceil(names.length / mostRows));
-  const perRow = Math.max(1, Math.min(wanted, Math.floor(width / Math.min(widest, LEAST_NAME / 2 + extra))));
-  const each = Math.min(widest, Math.floor(width / perRow));
+/** Telling the curves apart comes first: names are shortened, then the values go, and only then whole entries. */
+export function planLegend({curves}: Panel, byOwner: boolean, width: number, mostRows: number): Legend {
+  const names = namesOf(curves, byOwner);
+  const valueRoom = ROOM.value + (curves[0].spread ? ROOM.spread : 0);
+  const widths = names.map(name => ROOM.sign + widthOf(name) + valueRoom);
+  if (widths.reduce((sum, each) => sum + each) <= width + 3) {
+    return {
+      names,
+      widths: widths.map((each, index) => (index < names.length - 1 ? each : each - 3)),
+      perRow: names.length,
+      rows: 1,
+      withValues: true,
+    };
+  }
+  const longest = Math.max(...widths) - ROOM.sign - valueRoom;
+  const fitting = (extra: number, name = Math.min(longest, LEAST_NAME)): number =>
+    Math.floor(width / (ROOM.sign + name + extra));
+  const needed = Math.ceil(names.length / mostRows);
+  const withValues = needed <= fitting(valueRoom);
+  const extra = withValues ? valueRoom : 0;
+  const perRow = Math.max(1, fitting(extra, longest), Math.min(needed, fitting(extra)));
+  const each = Math.min(ROOM.sign + longest + extra + 1, Math.floor(width / perRow));
   return {
-    names: names.map(name => shorten(name, each - extra)),
+    names: names.map(name => shorten(name, each - ROOM.sign - extra)),
     widths: names.map(() => each),
     perRow,
     rows: Math.min(mostRows, Math.ceil(names.length / perRow)),
+    withValues,
   };
 }
 
+function namesOf(curves: readonly Curve[], byOwner: boolean): string[] {
+  return curves.map(({owner, metric, members}) => (members ? `${owner} n=${members}` : byOwner ? owner : metric));
+}
+
 /** Each curve's sign, name and value at `x`. */
-export function legendLines(
-  {curves}: Panel,
-  {names, widths, perRow, rows}: Legend,
-  keys: readonly Key[],
-  x: number,
-): Line[] {
+export function legendLines({curves}: Panel, legend: Legend, keys: readonly Key[], x: number): Line[] {
+  const {names, widths, perRow, rows, withValues} = legend;
   const room = perRow * rows;
   const shown = curves.length > room && room > 1 ? room - 1 : room;
   const entries = curves.slice(0, shown).map((curve, index): Line => {
     const {sign, tone} = keys[index];
-    return fit([{text: `${sign} ${names[index]} `, tone}, ...reading(curve, x)], widths[index]);
+    const entry = [{text: `${sign} ${names[index]}`, tone}, ...(withValues ? reading(curve, x) : [])];
+    return fit(entry, Math.max(widths[index], index % perRow === perRow - 1 ? widthOf(entry) : 0));
   });
-  if (shown < Math.min(room, curves.length)) entries.push([{text: `and ${curves.length - shown} more`, tone: 'dim'}]);
+  if (shown < Math.min(room, curves.length)) entries.push([dim(`and ${curves.length - shown} more`)]);
   return Array.from({length: rows}, (_, row) => entries.slice(row * perRow, (row + 1) * perRow).flat());
 }
 
@@ -56,6 +70,10 @@ function reading(curve: Curve, x: number): Line {
   const at = lastUpTo(curve.x, x);
   if (at < 0) return [];
   const value = curve.value[at];
-  const spread = curve.spread ? [{text: ` ±${figure(curve.spread[at], 2)}`, tone: 'dim' as const}] : [];
-  return [{text: figure(value), bold: true, tone: Number.isFinite(value) ? undefined : 'bad'}, ...spread];
+  const past = at === curve.x.length - 1 && x > curve.x[at] && x < Infinity;
+  const spread = curve.spread?.[at] ? [dim(` ±${figure(curve.spread[at], 2)}`)] : [];
+  return [
+    {text: ` ${figure(value)}`, bold: !past, tone: Number.isFinite(value) ? (past ? 'dim' : undefined) : 'bad'},
+    ...spread,
+  ];
 }

@@ -1,16 +1,13 @@
-import {max, median, min} from 'd3-array';
-import type {RunEvent} from '../../model/event.ts';
-import {grouped} from '../../model/figures.ts';
-import {type Chart, type Curve, type Panel, SEVERITY_TONES, type Tone} from '../../model/result.ts';
-import {isUsable, placeOf} from '../../model/run.ts';
+import {max, min} from 'd3-array';
+import type {Chart, Panel, Tone} from '../../model/result.ts';
 import type {Range} from '../../model/series.ts';
+import {drawAxis} from './axis.ts';
 import {Canvas} from './canvas.ts';
-import {bodyOf, columnOf, type Reduction, reduce} from './reduce.ts';
+import {type Drawn, type Key, POINTS, TAGS} from './drawn.ts';
+import {markPoints, markSpikes, markTag} from './marks.ts';
+import {bodyOf, reduce} from './reduce.ts';
 import {drawDots, drawLine, PENS, type RowOf} from './strokes.ts';
-import {logTicks, roundTicks, type Tick, timeTicks} from './ticks.ts';
-
-/** How a curve is told from the others: by its colour and, without colour, by its sign. */
-export type Key = {readonly sign: string; readonly tone: Tone | undefined};
+import {logTicks, roundTicks, type Tick} from './ticks.ts';
 
 /** A panel without its legend and cursor: `rows` of plot, then the x axis and its labels. */
 export type Plot = {
@@ -20,22 +17,19 @@ export type Plot = {
   readonly keys: readonly Key[];
 };
 
-type Drawn = {readonly curve: Curve; readonly cut: Reduction; readonly extremes: Reduction};
-
-const TAGS = '123456789abcdefghijklmnopqrstuvwxyz';
 const LEAST_GUTTER = 5;
 
 export function drawPlot(panel: Panel, chart: Chart, range: Range, width: number, rows: number): Plot {
-  const scale = chart.log ? Math.log10 : (value: number): number => value;
+  const scale = scaleOf(chart.log);
   const reduced = (columns: number): Drawn[] =>
     panel.curves.map(curve => {
       const cut = reduce(curve, range, columns);
       return {curve, cut, extremes: curve.raw ? reduce({x: curve.x, value: curve.raw}, range, columns) : cut};
     });
   let drawn = reduced(width - LEAST_GUTTER - 1);
-  const span = spanOf(drawn, scale, chart.full);
+  const span = spanOf(drawn, range, chart);
   const top = (scaled: number): number => ((span.to - scaled) / (span.to - span.from)) * (rows - 1);
-  const labels = yLabels((chart.log ? logTicks : roundTicks)(span, Math.max(2, Math.round(rows / 3))), top, rows);
+  const labels = yLabels((chart.log ? logTicks : roundTicks)(span, Math.max(2, Math.round(rows / 2.6))), top, rows);
   const canvas = new Canvas(Math.max(1, width - labels[0].length - 1), rows + 2);
   if (labels[0].length > LEAST_GUTTER) drawn = reduced(canvas.width);
   const rowOf: RowOf = value => (chart.log && value <= 0 ? Infinity : top(scale(value)));
@@ -53,7 +47,7 @@ export function drawPlot(panel: Panel, chart: Chart, range: Range, width: number
   // The leading curve is drawn last, so that nothing hides it; single points go on top of all lines.
   for (let index = drawn.length - 1; index >= 0; index--) {
     const [{curve, cut}, {sign, tone}] = [drawn[index], keys[index]];
-    if (sign === '●') continue;
+    if (POINTS.includes(sign)) continue;
     if (dots) drawDots(canvas, rows, reduce(curve, range, canvas.width * 2).trend, rowOf, tone);
     else drawLine(canvas, rows, cut.trend, rowOf, sign === '━' ? PENS.heavy : PENS.thin, tone);
   }
@@ -66,14 +60,23 @@ export function drawPlot(panel: Panel, chart: Chart, range: Range, width: number
   return {canvas, rows, labels, keys};
 }
 
+function scaleOf(log: boolean): (value: number) => number {
+  return log ? Math.log10 : value => value;
+}
+
 /** The y range, in scaled values, that holds the body of every curve. */
-function spanOf(drawn: readonly Drawn[], scale: (value: number) => number, full: boolean): Range {
+function spanOf(drawn: readonly Drawn[], range: Range, {log, full}: Chart): Range {
+  const scale = scaleOf(log);
   const bodies = drawn.flatMap(({curve, cut, extremes}) => {
     // A smoothed curve is there to be read closely, so its raw points only count when all must be shown.
-    const {low, high} = full ? extremes : cut;
+    const {x} = curve;
+    const own = {from: Math.max(range.from, x[0]), to: Math.min(range.to, x[x.length - 1])};
+    // One that is short beside the others has too few columns to tell its body from its start.
+    const squeezed = own.to > own.from && (own.to - own.from) * 3 < range.to - range.from;
+    const {low, high} = full ? extremes : squeezed ? reduce(curve, own, cut.trend.length) : cut;
     const body =
       bodyOf(low.map(scale), high.map(scale), full) ?? bodyOf(cut.trend.map(scale), cut.trend.map(scale), true);
-    const band = (curve.spread && scale(10) === 10 && curve.spread[curve.spread.length - 1]) || 0;
+    const band = (!log && curve.spread?.at(-1)) || 0;
     return body ? [{from: body.from - band, to: body.to + band}] : [];
   });
   const [from = 0, to = 0] = [min(bodies, body => body.from), max(bodies, body => body.to)];
@@ -93,8 +96,11 @@ function keyOf({curve, cut}: Drawn, index: number, all: readonly Drawn[], tagged
   const sibling = all.slice(0, index).some(other => other.curve.owner === curve.owner);
   const oneOwner = all.every(other => other.curve.owner === curve.owner);
   if (tagged) return {sign: TAGS[index] ?? '+', tone: curve.colour + (oneOwner ? index : 0)};
-  const sparse = curve.x.length === 1 || (index > 0 && cut.count <= columns / 4 && cut.count < all[0].cut.count / 2);
-  return {sign: sparse ? '●' : index === 0 ? '─' : '━', tone: sibling ? undefined : curve.colour};
+  const sparse = curve.x.length === 1 || (index > 0 && cut.count <= columns * 0.7 && cut.count < all[0].cut.count / 2);
+  return {
+    sign: sparse ? (cut.count <= columns / 4 ? '●' : '•') : index === 0 ? '─' : '━',
+    tone: sibling ? undefined : curve.colour,
+  };
 }
 
 function drawBand(
@@ -111,95 +117,4 @@ function drawBand(
     for (let row = Math.max(0, first); first < last && row <= Math.min(rows - 1, last); row++)
       canvas.put(column, row, '░', tone);
   });
-}
-
-/** Marks what the line of column means cannot show: single points, anything off the scale, and lone extremes. */
-function markPoints(
-  canvas: Canvas,
-  rows: number,
-  {curve, cut, extremes}: Drawn,
-  rowOf: RowOf,
-  {sign, tone}: Key,
-): void {
-  const [trend, high, low] = [cut.trend, extremes.high, extremes.low].map(column => column.map(rowOf));
-  const usualReach = median(high, (row, column) => (low[column] - row) / 2) ?? 0;
-  const far = Math.max(1, 2.5 * usualReach);
-  // Raw points scatter past the edge all along a smoothed curve; only those that stand out from the rest are marked.
-  const scatter = curve.raw ? far : 0;
-  for (let column = 0; column < canvas.width; column++) {
-    const around = [trend[column - 1], trend[column], trend[column + 1]];
-    const rise = (min(around) ?? NaN) - high[column];
-    const fall = low[column] - (max(around) ?? NaN);
-    const alone = around.filter(Number.isFinite).length === 1 && !Number.isNaN(low[column]);
-    if ((sign === '●' || alone) && !Number.isNaN(low[column]) && Math.round(trend[column]) < rows)
-      canvas.put(column, Math.round(trend[column]), '●', tone);
-    if (trend[column] < -0.5 || (high[column] < -0.5 && (!scatter || rise > scatter))) canvas.put(column, 0, '▲', tone);
-    else if (rise > far) canvas.put(column, Math.round(high[column]), '▴', tone);
-    if (trend[column] >= rows - 0.5 || (low[column] >= rows - 0.5 && (!scatter || fall > scatter)))
-      canvas.put(column, rows - 1, '▼', tone);
-    else if (fall > far) canvas.put(column, Math.round(low[column]), '▾', tone);
-  }
-}
-
-/** Writes the curve's tag on it, as near to its end as no other tag is. */
-function markTag(canvas: Canvas, rows: number, trend: Float64Array, rowOf: RowOf, {sign, tone}: Key): void {
-  for (let column = trend.length - 1; column >= 0; column--) {
-    const row = Math.round(rowOf(trend[column]));
-    const taken = [0, 1].some(offset => TAGS.includes(canvas.at(column + offset, row) ?? ' '));
-    if (!(row >= 0 && row < rows) || taken) continue;
-    if (sign !== '+') canvas.put(column, row, sign, tone);
-    return;
-  }
-}
-
-function markSpikes(
-  canvas: Canvas,
-  rows: number,
-  {curve, extremes}: Drawn,
-  range: Range,
-  rowOf: RowOf,
-  named: boolean,
-): void {
-  const marks = curve.spikes.flatMap(({x, step}) => {
-    const column = columnOf(x, range, canvas.width);
-    const height = rowOf(extremes.high[column]);
-    return x >= range.from && x <= range.to && height < rows - 0.5
-      ? [{column, row: Math.max(0, Math.round(height)), height, step}]
-      : [];
-  });
-  for (const {column, row} of marks) canvas.put(column, row, '▲', named ? 'warning' : curve.colour);
-  for (const {column, row, step} of named ? marks.sort((a, b) => a.height - b.height) : []) {
-    const text = grouped(step);
-    if (!canvas.label(column + 2, row, text, 'warning')) canvas.label(column - text.length - 1, row, text, 'warning');
-  }
-}
-
-const EVENT_SIGNS: Readonly<Partial<Record<RunEvent['kind'], string>>> = {'non-finite': '✕', resume: '↻'};
-
-/** The x axis with its labels, and on it, each hiding the one before: ticks, checkpoints, events, non-finite values. */
-function drawAxis(canvas: Canvas, row: number, chart: Chart, drawn: readonly Drawn[], range: Range): void {
-  const put = (x: number, sign: string, tone: Tone): void => {
-    if (x >= range.from && x <= range.to) canvas.put(columnOf(x, range, canvas.width), row, sign, tone);
-  };
-  for (let column = 0; column < canvas.width; column++) canvas.put(column, row, '─', 'dim');
-  const count = Math.max(2, Math.floor(canvas.width / 12));
-  for (const {at, label} of (chart.x.isSeconds ? timeTicks : roundTicks)(range, count)) {
-    if (chart.x.name === 'step' && !Number.isInteger(at)) continue;
-    const start = columnOf(at, range, canvas.width) - (label.length >> 1);
-    if (canvas.label(Math.max(0, Math.min(canvas.width - label.length, start)), row + 1, label, 'dim'))
-      put(at, '┬', 'dim');
-  }
-  for (const usable of [false, true]) {
-    for (const checkpoint of chart.checkpoints) {
-      if (isUsable(checkpoint) === usable)
-        put(chart.x.ofStep(placeOf(checkpoint) ?? NaN), usable ? '◆' : '◇', usable ? 'accent' : 'dim');
-    }
-  }
-  for (const [severity, tone] of Object.entries(SEVERITY_TONES)) {
-    for (const event of chart.events)
-      if (event.severity === severity) put(chart.x.ofStep(event.step), EVENT_SIGNS[event.kind] ?? '!', tone);
-  }
-  for (let column = 0; column < canvas.width; column++) {
-    if (drawn.some(({extremes}) => extremes.nonFinite[column])) canvas.put(column, row, '✕', 'bad');
-  }
 }

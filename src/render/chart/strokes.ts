@@ -26,7 +26,7 @@ export function drawLine(
         trend.subarray(start, end),
         value => rows - Math.max(-1, Math.min(rows, Math.round(rowOf(value)))),
       );
-      const config = {min: 0, max: rows + 1, offset: 1, symbols: pen as never, format: () => ''};
+      const config = {min: 0, max: rows + 1, offset: 1, symbols: pen as never, format: () => ' '};
       const drawing = plot([heights[0], ...heights], config).split('\n');
       for (let row = 0; row < rows; row++) {
         for (let column = 0; column < heights.length; column++) {

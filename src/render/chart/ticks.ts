@@ -6,7 +6,8 @@ export type Tick = {readonly at: number; readonly label: string};
 
 /** Round numbers in the range, about `count` of them, with just enough digits to tell neighbours apart. */
 export function roundTicks({from, to}: Range, count: number): Tick[] {
-  if (from === to) return [{at: from, label: compact(from, 4)}];
+  // Round numbers cannot be worked out in a range that is empty, or at the limits of what a double holds.
+  if (!(to - from > 1e-100 && to - from < 1e100)) return [from, to].map(at => ({at, label: compact(at)}));
   const found = [count, count + 1, count + 2, count * 2 + 2].map(wanted => ({at: ticks(from, to, wanted), wanted}));
   const {at, wanted} = found.find(each => each.at.length > 1) ?? found[3];
   const magnitude = (value: number): number => Math.floor(Math.log10(Math.abs(value)));

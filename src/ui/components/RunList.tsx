@@ -1,7 +1,8 @@
 import {type ReactElement, useRef} from 'react';
 import {Lens} from '../../analysis/lens.ts';
 import {headlineOf} from '../../analysis/names.ts';
-import {etaOf, progressOf, statusOf} from '../../analysis/status.ts';
+import {progressOf} from '../../analysis/progress.ts';
+import {etaOf, statusOf} from '../../analysis/status.ts';
 import {eventCount} from '../../commands/cells/events.ts';
 import {shareText} from '../../commands/cells/runs.ts';
 import {plainly, statusSign} from '../../commands/columns.ts';
@@ -77,13 +78,16 @@ const twoLines: Row = (run, context, width, lead, name) => {
 
 const oneLine: Row = (run, context, width, lead, name) => {
   const curveWidth = width < 36 ? 5 : Math.min(20, Math.round(width * 0.38));
-  const nameWidth = width - curveWidth - 7;
+  const eta = etaOf(run, context.now);
+  const ends = eta === undefined ? [] : [{text: `${roughly(eta).replace(/ (\w).*/, '$1')} `, tone: 'good' as const}];
+  const nameWidth = width - curveWidth - 7 - widthOf(ends);
   const events = eventCount(context.eventsOf(run));
   const count = events.text.length > 2 ? {...events, text: '!+'} : events;
   return [
     [
       ...lead,
       ...fit(name(nameWidth), nameWidth + 1),
+      ...ends,
       ...curve(run, context, curveWidth),
       spaces(1),
       statusSign(statusOf(run, context.now)),

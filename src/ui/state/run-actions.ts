@@ -6,7 +6,7 @@ import type {Context} from '../../commands/command.ts';
 import {parse} from '../../commands/index.ts';
 import {spell} from '../../language/expression.ts';
 import {withClause} from '../../language/statement.ts';
-import {dim, type Place} from '../../model/result.ts';
+import {dim, type Place, SEVERITY_TONES} from '../../model/result.ts';
 import {findRole} from '../../model/roles.ts';
 import type {Checkpoint} from '../../model/run.ts';
 import type {Move} from '../../notebook/cursor.ts';
@@ -69,7 +69,12 @@ export function tellEvents(explorer: Explorer): void {
   const {focused, cursor, eventsOf} = explorer.notebook.context;
   const here = (focused && eventsOf(focused))?.filter(event => event.step === cursor) ?? [];
   if (here.length === 0 || explorer.state.message) return;
-  explorer.set({message: here.flatMap(({kind, detail}) => [{text: `${kind}: `, bold: true}, {text: `${detail} `}])});
+  explorer.set({
+    message: here.flatMap(({severity, detail}) => [
+      {text: '! ', tone: SEVERITY_TONES[severity], bold: true},
+      {text: `${detail} `},
+    ]),
+  });
 }
 
 export function goTo(explorer: Explorer, place: Place): void {
