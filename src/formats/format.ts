@@ -22,7 +22,8 @@ export type Reader = {
   /**
    * Takes the bytes that follow those used so far, and returns how many more it has used. The rest, such as half a
    * record, is offered again with what comes after it. Returning more than was offered skips ahead. All that the used
-   * bytes hold must be in the sink on return. `bytes` is overwritten afterwards. Throws `Refusal` to give the file up.
+   * bytes hold must be in the sink on return, unless at least one byte is left unused, which makes sure that `end` is
+   * called for what is held back. `bytes` is overwritten afterwards. Throws `Refusal` to give the file up.
    */
   read(bytes: Buffer): number;
   /**

@@ -213,7 +213,9 @@ export class Tail {
     if (isHolding && !this.#around.follow && this.hasPoints) {
       return `last ${promisedBy(this.job.path) ? 'record' : 'line'} is still being written`;
     }
-    if (this.#reading || this.#older) return undefined;
+    // Any text may pass for a job's output, so that claim alone does not make a damaged log sound.
+    const isMisnamed = this.#reading?.format.name === 'job-log' && !this.hasPoints && promisedBy(this.job.path);
+    if ((this.#reading && !isMisnamed) || this.#older) return undefined;
     if (this.job.named) return bytes === 0 ? 'is empty' : 'is not a training log in any format that trainview reads';
     const promised = bytes > 0 && promisedBy(this.job.path);
     return promised ? `is named like ${promised}, but does not begin like one` : undefined;

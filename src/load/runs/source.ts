@@ -51,7 +51,7 @@ export class FileRecord {
       const part: Part = this.#parts.get(batch.part) ?? {store: new SeriesStore(), notes: NOTHING_KNOWN, mentions: []};
       this.#parts.set(batch.part, part);
       part.store.append(batch.series);
-      part.notes = batch.notes ?? part.notes;
+      if (batch.notes) part.notes = {...batch.notes, stop: batch.notes.stop && {...batch.notes.stop, file: job.path}};
       if (batch.mentions.length > 0) part.mentions = part.mentions.concat(batch.mentions);
       if (batch.problems.length > 0) {
         this.problems = this.problems.concat(batch.problems.map(problem => ({file: job.path, ...problem})));
