@@ -34,6 +34,8 @@ function parse(text: string, sink: Sink): State {
     if (!isRead)
       sink.problem(field ? `${field[1]} is cut off or damaged` : 'not a field of a checkpoint list', index + 1);
   });
+  // TensorFlow ends every line, so a time that ends the file may have lost digits.
+  if (/timestamps\s*:\s*[\d.]+$/.test(text.slice(-80))) state.times[state.times.length - 1] = NaN;
   return state;
 }
 
@@ -73,8 +75,7 @@ function mentionAll({latest, paths, times}: State, sink: Sink): void {
   if (times.length > 0 && times.length !== paths.length) {
     sink.problem(`lists ${paths.length} checkpoints but ${times.length} times`);
   }
-  // The file ends in a line break, so a time that ends it short of the last one has lost digits.
-  const timed = times.length > paths.length ? 0 : times.length < paths.length ? times.length - 1 : times.length;
+  const timed = times.length > paths.length ? 0 : times.length;
   [...paths, ...(latest && !paths.includes(latest) ? [latest] : [])].forEach((path, index) => {
     const savedAt = index < timed && times[index] > 0 ? times[index] : undefined;
     if (path) sink.mention({path, layout: 'tensorflow', savedAt, how: 'listed'});

@@ -20,10 +20,5 @@ export function homeOf(folder: string): string {
   return STORE.test(basename(folder)) ? dirname(folder) : folder;
 }
 
-/** `join` for a clean folder and a plain name, which is several times quicker. */
-export function pathIn(folder: string, name: string): string {
-  return folder.endsWith('/') ? folder + name : `${folder}/${name}`;
-}
-
 /** What is known of a checkpoint from a listing. */
 export type Spotted = {readonly name: string; readonly layout: Layout; readonly files?: readonly string[]};

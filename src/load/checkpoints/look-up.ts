@@ -1,6 +1,7 @@
 import {readdirSync} from 'node:fs';
 import {dirname} from 'node:path';
-import {type Entry, type Found, homeOf, pathIn} from './found.ts';
+import {child} from '../paths.ts';
+import {type Entry, type Found, homeOf} from './found.ts';
 import {inspectCheckpoint} from './inspect.ts';
 import {type Cited, locate} from './mentions.ts';
 import {statsOf} from './parts.ts';
@@ -47,7 +48,7 @@ function list(folder: string): Listing {
 }
 
 function entriesOf(folder: string): Entry[] {
-  return namesIn(folder).map(name => ({name, kind: statsOf(pathIn(folder, name))?.isDirectory() ? 'folder' : 'file'}));
+  return namesIn(folder).map(name => ({name, kind: statsOf(child(folder, name))?.isDirectory() ? 'folder' : 'file'}));
 }
 
 function namesIn(folder: string): string[] {

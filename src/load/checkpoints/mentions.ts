@@ -1,6 +1,7 @@
 import {basename, dirname, isAbsolute, resolve} from 'node:path';
 import type {Mention} from '../../model/batch.ts';
-import {pathIn} from './found.ts';
+import {COPY_FOLDER, TRAINER_STATE} from '../layout.ts';
+import {child} from '../paths.ts';
 
 /** A mention, and the file that made it. */
 export type Cited = Mention & {readonly file: string};
@@ -13,24 +14,22 @@ export type Place = {
   readonly beside: string;
 };
 
-const CHECKPOINT_FOLDER = /^(?:(?:tmp-)?checkpoint-\d+|last-checkpoint)$/;
-
 export function isInCheckpoint(file: string): boolean {
-  return CHECKPOINT_FOLDER.test(basename(dirname(file)));
+  return COPY_FOLDER.test(basename(dirname(file)));
 }
 
-export function locate({path: written, file, layout, how}: Cited): Place {
+export function locate({path: written, file, layout}: Cited): Place {
   const fileFolder = file.slice(0, file.lastIndexOf('/')) || '/';
   const folder = layout === 'hugging-face' && isInCheckpoint(file) ? dirname(fileFolder) : fileFolder;
   if (/^[^./\\][^/\\]*$/.test(written)) {
-    const path = pathIn(folder, written);
+    const path = child(folder, written);
     return {name: written, path, beside: path};
   }
   const path = written.replaceAll('\\', '/');
   const name = basename(resolve(folder, path));
-  const beside = pathIn(folder, name);
+  const beside = child(folder, name);
   // A trainer's state repeats the output folder as it was typed, and lies in that folder.
-  const isStale = /^[a-z]:\//i.test(path) || (layout === 'hugging-face' && (how === 'listed' || how === 'implied'));
+  const isStale = /^[a-z]:\//i.test(path) || basename(file) === TRAINER_STATE;
   if (/^[a-z\d]{2,}:\/\//.test(path)) return {name, path, beside};
   return {name, path: isStale ? beside : resolve(isAbsolute(path) ? '/' : startOf(path, folder), path), beside};
 }

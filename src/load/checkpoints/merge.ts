@@ -1,6 +1,7 @@
 import {basename, dirname} from 'node:path';
 import {group} from 'd3-array';
 import type {Checkpoint} from '../../model/run.ts';
+import {foldersAbove} from '../paths.ts';
 import type {Found} from './found.ts';
 import {type Cited, isInCheckpoint, locate, type Place} from './mentions.ts';
 
@@ -36,16 +37,11 @@ export function merge(found: readonly Found[], mentions: readonly Cited[]): Chec
 /** By path, without those that lie inside another. */
 function outermost(found: readonly Found[]): Map<string, Checkpoint> {
   const folders = new Set(found.filter(({files, path, home}) => !files && path !== home).map(({path}) => path));
-  const isInner = (path: string): boolean => {
-    for (let end = path.lastIndexOf('/'); end > 0; end = path.lastIndexOf('/', end - 1)) {
-      if (folders.has(path.slice(0, end))) return true;
-    }
-    return false;
-  };
+  const isInner = (home: string): boolean => [home, ...foldersAbove(home)].some(folder => folders.has(folder));
+  const innerHomes = new Set([...new Set(found.map(({home}) => home))].filter(isInner));
   const outer = new Map<string, Checkpoint>();
   for (const {name, step, state, layout, path, savedAt, bytes, detail, home} of found) {
-    if (!isInner(home) && !folders.has(home))
-      outer.set(path, {name, step, state, layout, path, savedAt, bytes, detail});
+    if (!innerHomes.has(home)) outer.set(path, {name, step, state, layout, path, savedAt, bytes, detail});
   }
   return outer;
 }

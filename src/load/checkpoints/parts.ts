@@ -1,5 +1,5 @@
 import {closeSync, constants, openSync, readdirSync, readSync, type Stats, statSync} from 'node:fs';
-import {pathIn} from './found.ts';
+import {child} from '../paths.ts';
 
 /** One regular file of a checkpoint. */
 export type Part = {
@@ -22,7 +22,7 @@ export function statsOf(path: string): Stats | undefined {
 
 /** Undefined unless there is a regular file: a pipe or a device is never a part, and so never opened. */
 export function partAt(folder: string, name: string): Part | undefined {
-  const path = pathIn(folder, name);
+  const path = child(folder, name);
   return partOf(name, path, statsOf(path));
 }
 
@@ -33,7 +33,7 @@ function partOf(name: string, path: string, stats: Stats | undefined): Part | un
 /** The files in and below a folder. Links to folders are not followed: they loop, or lead to a base model or data. */
 export function partsBelow(folder: string, prefix = '', parts: Part[] = []): Part[] {
   for (const entry of readdirSync(folder, {withFileTypes: true})) {
-    const path = pathIn(folder, entry.name);
+    const path = child(folder, entry.name);
     if (entry.isDirectory()) {
       if (entry.name !== '.git') partsBelow(path, `${prefix}${entry.name}/`, parts);
       continue;

@@ -1,4 +1,5 @@
 import type {Layout} from '../../model/run.ts';
+import {COPY_FOLDER} from '../layout.ts';
 import type {Entry, Spotted} from './found.ts';
 import {countsIn} from './names.ts';
 
@@ -13,7 +14,7 @@ const CHOSEN = '(?:best|last|latest|final)';
 
 /** The first rule that fits decides. */
 const RULES: readonly Rule[] = [
-  {layout: 'hugging-face', named: /^(?:(?:tmp-)?checkpoint-\d+|last-checkpoint)$/},
+  {layout: 'hugging-face', named: COPY_FOLDER},
   {layout: 'hugging-face', holds: [/^trainer_state\.json$/, /^(?:optimizer\.(?:pt|bin)|optimizer_0|global_step\d+)$/]},
   {layout: 'megatron', named: /^iter_\d{7,}$/},
   {layout: 'megatron', named: /^(?:release|iter_\d+)$/, holds: [/^mp_rank_[\d_]+$|\.distcp$/]},

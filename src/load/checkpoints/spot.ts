@@ -1,5 +1,6 @@
 import {basename, dirname} from 'node:path';
-import {type Entry, type Found, homeOf, pathIn} from './found.ts';
+import {child} from '../paths.ts';
+import {type Entry, type Found, homeOf} from './found.ts';
 import {CHECKPOINT_WORD, CHOSEN_WORD, countsIn} from './names.ts';
 import {spotFiles} from './spot-files.ts';
 import {layoutOfFolder} from './spot-folder.ts';
@@ -15,7 +16,7 @@ export function spotCheckpoints(folder: string, entries: readonly Entry[]): Foun
     return [{name, layout, state: 'present', path: folder, home: isRun ? folder : homeOf(dirname(folder))}];
   }
   const home = files.length > 0 ? homeOf(folder) : folder;
-  return files.map(file => ({...file, state: 'present', path: pathIn(folder, file.name), home}));
+  return files.map(file => ({...file, state: 'present', path: child(folder, file.name), home}));
 }
 
 /** Whether a folder, given what was spotted in it, has nothing below it but the parts of one checkpoint. */

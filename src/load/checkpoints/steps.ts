@@ -45,7 +45,8 @@ export function withSteps(checkpoints: readonly Checkpoint[], timeline: Timeline
       step: checkpoint.step ?? (meaning === 'step' ? (step ?? number) : step),
       epoch: meaning === 'epoch' ? number : epoch,
     };
-    return {...checkpoint, ...stepsOf(checkpoint, named, hasEpochZero, timeline)};
+    const steps = stepsOf(checkpoint, named, hasEpochZero, timeline);
+    return {...checkpoint, step: steps.step, loggedStep: steps.loggedStep};
   });
 }
 
