@@ -1,5 +1,5 @@
 /** Turns the TypeScript sources into scripts, each given as its text and the files that went into it. */
-import {isBuiltin} from 'node:module';
+import {createRequire, isBuiltin} from 'node:module';
 import {join} from 'node:path';
 import {build} from 'esbuild';
 import {root} from './checkout.js';
@@ -12,21 +12,35 @@ const STAND_INS = new Map([
   ['object-hash', 'object-hash.ts'],
 ]);
 
+/** Node's modules that take milliseconds to load. They are loaded when one of their functions is first called. */
+const SLOW_BUILTINS = ['node:crypto', 'node:child_process', 'node:zlib'];
+
+/** A script cannot import, so Node's own modules come through `require`. The exports that nothing uses fall away. */
+function builtinAsModule(id) {
+  const members = Object.entries(Object.getOwnPropertyDescriptors(createRequire(import.meta.url)(id)));
+  const exported = ([name, {value}]) =>
+    SLOW_BUILTINS.includes(id) && typeof value === 'function' && /^[a-z]/.test(name)
+      ? `export const ${name} = (...args) => load().${name}(...args);`
+      : `export const ${name} = /* @__PURE__ */ (() => load().${name})();`;
+  return [
+    `const load = () => require('${id}');`,
+    'export default /* @__PURE__ */ load();',
+    ...members.filter(([, {enumerable}]) => enumerable).map(exported),
+  ].join('\n');
+}
+
 const substitutes = {
   name: 'substitutes',
   setup(bundler) {
-    bundler.onResolve({filter: /^[^./]|^\.\/devtools\.js$/}, ({path, importer, namespace}) => {
+    bundler.onResolve({filter: /^[^./]|^\.\/devtools\.js$/}, ({path, importer, kind}) => {
       if (path === './devtools.js') return {path, namespace: 'nothing'};
-      if (namespace === 'builtin') return {path, external: true};
-      // A script cannot import, so Node's own modules come through `require`.
+      if (isBuiltin(path) && kind === 'require-call') return {path, external: true};
       if (isBuiltin(path)) return {path: path.replace(/^node:/, ''), namespace: 'builtin'};
       if (STAND_INS.has(path) && !importer.startsWith(standIns)) return {path: join(standIns, STAND_INS.get(path))};
       return undefined;
     });
     bundler.onLoad({filter: /./, namespace: 'nothing'}, () => ({contents: ''}));
-    bundler.onLoad({filter: /./, namespace: 'builtin'}, ({path}) => ({
-      contents: `module.exports = require('node:${path}');`,
-    }));
+    bundler.onLoad({filter: /./, namespace: 'builtin'}, ({path}) => ({contents: builtinAsModule(`node:${path}`)}));
   },
 };
 

@@ -12,7 +12,8 @@ main(process.argv.slice(2), {
   demoFolder: parts.demoFolder,
   licences: () => parts.read('LICENCES.txt').toString(),
 }).then(
-  status => process.exit(status),
+  // A pipe takes only so much at once, and exiting would drop the rest.
+  status => (process.stdout.isTTY ? process.exit(status) : process.stdout.write('', () => process.exit(status))),
   (error: Error) => {
     complain(
       `stopped by a fault of its own: ${error?.message ?? error}`,
