@@ -9,9 +9,15 @@ type Hint = (checkpoint: Checkpoint) => string | undefined;
 
 const lightning: Hint = ({path}) => `trainer.fit(model, ckpt_path=${python(path)})`;
 
+const megatron: Hint = ({path, step, state}) => {
+  const load = `--load ${shell(dirname(path))}`;
+  if (step === undefined) return load;
+  return `${load} --ckpt-step ${step}${state === 'weights-only' ? ' --no-load-optim' : ''}`;
+};
+
 const TO_RESUME: Readonly<Record<Layout, Hint>> = {
   'hugging-face': ({path}) => `--resume_from_checkpoint ${shell(path)}`,
-  megatron: ({path, step}) => `--load ${shell(dirname(path))}${step === undefined ? '' : ` --ckpt-step ${step}`}`,
+  megatron,
   deepspeed: ({path}) => `engine.load_checkpoint(${python(dirname(path))}, tag=${python(basename(path))})`,
   dcp: ({path}) => `dcp.load(state_dict, checkpoint_id=${python(path)})`,
   torchtitan: ({path, step}) => `--checkpoint.folder ${shell(dirname(path))} --checkpoint.load_step ${step ?? -1}`,

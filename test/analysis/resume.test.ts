@@ -22,6 +22,10 @@ test.each(['partial', 'missing', 'scheduled'])('has none for a checkpoint that i
   expect(hint('hugging-face', '/out/checkpoint-200', state)).toBeUndefined();
 });
 
+test('tells Megatron not to look for an optimizer that was not saved', () => {
+  expect(hint('megatron', '/out/iter_0000200', 'weights-only')).toBe('--load /out --ckpt-step 200 --no-load-optim');
+});
+
 test('any path stays one word on one line', () => {
   const names = fc.string({unit: fc.constantFrom(...'a \'"$`\\;()\n\x1b')});
   fc.assert(

@@ -30,9 +30,14 @@ const STEP = new RegExp(`(?<![a-z])(?:${STEP_WORDS})[-_=:. ]?${WHOLE}(k(?![a-z])
 const EPOCH = new RegExp(`(?<![a-z])(?:${EPOCH_WORDS})[-_=:. ]?${WHOLE}`, 'i');
 const STEP_AFTER = new RegExp(`(?<![\\d.])(\\d{1,15})(k)?[-_]?(?:${STEP_WORDS})(?![a-z])`, 'i');
 const EPOCH_AFTER = new RegExp(`(?<![\\d.])(\\d{1,15})[-_]?(?:${EPOCH_WORDS})(?![a-z])`, 'i');
+const COUNT_WORD = `(?:${STEP_WORDS}|${EPOCH_WORDS})`;
+/** `1000_steps_3_epochs`, where the number after a word belongs to the next one. */
+const NUMBERS_LEAD = new RegExp(`\\d[-_]?${COUNT_WORD}[-_]\\d{1,15}k?[-_]?${COUNT_WORD}(?![a-z]|[-_=]?\\d)`, 'i');
+/** What may follow a plain number. */
+const VARIANT = /(?<=\d)[-_.](?:rank[-_]?\d+|ema|best|final|last|latest)$/i;
 /** Kohya's `e3_s1200`, fairseq's `checkpoint_3_1200` and Keras's `weights.03-0.25`. */
 const SHORT_PAIR = /(?<![a-z\d])e(\d{1,6})[-_]s(\d{1,15})(?![a-z\d])|^checkpoint_(\d{1,4})_(\d{3,15})$/i;
-const EPOCH_AND_SCORE = /^[a-z_-]+[-_.](\d{2,4})-{1,2}(?:[a-z_]+[-=]?)?\d+\.\d+$/i;
+const EPOCH_AND_SCORE = /^[a-z_-]+[-_.](\d{1,3})[-_]{1,2}(?:[a-z][a-z_]*[-=]?)?\d+\.\d+$/i;
 const LAST_NUMBER = /(?:^|[-_.]|checkpoint|ckpt|model)(\d{1,15})(k)?$/i;
 const FIRST_NUMBER = /^(\d{1,15})(k)?[-_](?=[a-z])/i;
 /** Ends of a stem after which a number is no count: a score's decimals, a date or time, a rank, a seed, a size. */
@@ -41,9 +46,12 @@ const NO_COUNT =
 const DATE_OR_TIME = /^(?:20[1-3]\d(?:0[1-9]|1[0-2])[0-3]\d(?:\d{4}|\d{6})?|1[4-9]\d{8}(?:\d{3})?)$/;
 
 export function countsIn(name: string): Counts {
-  const bare = name.replace(ENDING, '');
-  const step = STEP.exec(bare) ?? STEP_AFTER.exec(bare);
-  const epoch = EPOCH.exec(bare) ?? EPOCH_AFTER.exec(bare) ?? EPOCH_AND_SCORE.exec(bare);
+  const bare = name.replace(ENDING, '').replace(VARIANT, '');
+  const numbersLead = NUMBERS_LEAD.test(bare);
+  const count = (wordFirst: RegExp, numberFirst: RegExp): RegExpExecArray | null =>
+    numbersLead ? numberFirst.exec(bare) : (wordFirst.exec(bare) ?? numberFirst.exec(bare));
+  const step = count(STEP, STEP_AFTER);
+  const epoch = count(EPOCH, EPOCH_AFTER) ?? EPOCH_AND_SCORE.exec(bare);
   const pair = step || epoch ? null : SHORT_PAIR.exec(bare);
   if (pair) return {epoch: Number(pair[1] ?? pair[3]), step: Number(pair[2] ?? pair[4])};
   if (!step && !epoch) return plainNumberIn(bare);

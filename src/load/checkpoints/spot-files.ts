@@ -57,7 +57,7 @@ function spotWeights(names: readonly string[], folderName: string, hasLastCheckp
 }
 
 function numberKey(name: string): number | undefined {
-  const {step, epoch, number} = countsIn(name.replace(RANK, ''));
+  const {step, epoch, number} = countsIn(name);
   return step ?? epoch ?? number;
 }
 

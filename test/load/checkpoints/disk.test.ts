@@ -50,6 +50,10 @@ test.each([
   ['file 60 present', 'ep1-ba60-rank0.pt ep1-ba60-rank1.pt'],
   ['file 5000 weights-only', 'lora_step_5k.safetensors'],
   ['file 2000 present', 'rl_model_2000_steps.zip'],
+  ['file 1000 present', 'model_1000_steps_3_epochs.pt'],
+  ['file 500 present', 'run_7_epoch_3_iter_500.pth'],
+  ['file 2000 present', 'ckpt_2000_ema.pt'],
+  ['file 2000 present', 'ckpt_2000_rank0.pt ckpt_2000_rank1.pt'],
   ['file undefined present', 'ckpt.pt'],
 ])('%s: %s', (expected, names, others = {}) => {
   const checkpoints = settle({found: scan(writeTree(names, others))});
