@@ -6,7 +6,7 @@ import {keyLabel, type Section} from './binding.ts';
 
 type Entry = readonly [label: string, text: string];
 
-const SIGNS: readonly Entry[] = [
+export const SIGNS: readonly Entry[] = [
   ['▲ ▼', 'a spike, or values off the scale'],
   ['▴ ▾', 'a point far from the line'],
   ['✕', 'NaN or infinite'],

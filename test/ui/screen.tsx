@@ -38,6 +38,7 @@ export async function open(catalog, {columns = 100, rows = 40} = {}) {
   const commands = {history: [], remember: text => commands.history.unshift(text)};
   const explorer = new Explorer(notebook, {host, commands, title: 'fixtures', size: {columns, rows}});
   const {stdin, lastFrame, unmount} = render(<App explorer={explorer} look={{colours: 'plain', unicode: true}} />);
+  stdin.isPaused = () => false;
   onTestFinished(() => {
     unmount();
     notebook.close();
