@@ -1,77 +1,70 @@
-import {createHash} from 'node:crypto';
-import {readFileSync} from 'node:fs';
-import {mkdir, readFile, rename} from 'node:fs/promises';
-import {homedir} from 'node:os';
-import {dirname, isAbsolute, join, resolve} from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
-import {cellOf, defaultCells} from './cells.ts';
+import {isDeepStrictEqual} from 'node:util';
+import {cellOf, defaultCells, SLOTS} from './cells.ts';
 import {reasonOf} from './files.ts';
 import type {Notebook} from './notebook.ts';
-import {keyOf, merge, type Reading, readState, STATE_VERSION, type State, viewOf} from './state-format.ts';
+import type {StateFile} from './state-file.ts';
+import {type Fault, type State, viewOf} from './state-format.ts';
+import {merge, type Past, pastAfterSaving} from './state-merge.ts';
 
-/** The state file for a set of paths, under the XDG state folder. */
-export function stateFileFor(paths: readonly string[], env: NodeJS.ProcessEnv): string {
-  const home =
-    env.XDG_STATE_HOME && isAbsolute(env.XDG_STATE_HOME) ? env.XDG_STATE_HOME : join(homedir(), '.local', 'state');
-  const key = [...new Set(paths.map(path => resolve(path)))].sort().join('\0');
-  return join(home, 'trainview', `${createHash('sha256').update(key).digest('hex').slice(0, 16)}.json`);
-}
-
-/** `resume` brings the saved state back. `fresh` sets it aside at the first change; `beside` leaves its cells in it. */
+/**
+ * `resume` brings the saved state back. `fresh` sets it aside at the first change. `beside` is for a notebook that is
+ * opened from a file: nothing is saved before `opened`, and then only what the user adds.
+ */
 export type Start = 'resume' | 'fresh' | 'beside';
 
 /** Milliseconds after which a move of the focus or cursor is saved. All else is saved at once. */
 const PLACE_DELAY = 2000;
 
+const BLANK: State = {cells: SLOTS.map(slot => ({slot})), history: [], marked: [], joins: [], files: {}};
+
 /** Saves a notebook's cells, view and command history as they change, and brings them back at the next start. */
 export class Keeper {
-  readonly #file: string;
+  readonly #file: StateFile;
   readonly #notebook: Notebook;
-  readonly #everHad = new Set<string>();
-  #history: readonly string[] = [];
-  /** What was last written, or was there at the start. */
-  #saved: State;
-  #seen: readonly unknown[];
-  #replacing: boolean;
+  readonly #start: Start;
+  #history: readonly string[];
+  /** Undefined until there is something to tell changes from. */
+  #past: Past | undefined;
+  #seen: readonly unknown[] = [];
+  #hasWritten = false;
+  #isFailing = false;
   #writing: Promise<void> = Promise.resolve();
   #timer: NodeJS.Timeout | undefined;
   /** Something for the user to know about the saved state. */
-  notice: string | undefined;
+  readonly notice: string | undefined;
   /** Called when saving starts to fail. */
   onFault: (message: string) => void = () => {};
-  /** Whether the last try to save went wrong. */
-  failing = false;
 
-  constructor(file: string, notebook: Notebook, start: Start) {
+  constructor(file: StateFile, notebook: Notebook, start: Start) {
     this.#file = file;
     this.#notebook = notebook;
-    this.#replacing = start === 'fresh';
-    const found = this.#find();
-    const state = found && 'state' in found ? found.state : undefined;
-    this.#history = state?.history ?? [];
-    for (const entry of Object.entries(state?.files ?? {})) if (start === 'resume') notebook.ownFiles.set(...entry);
-    notebook.setCells(state && start === 'resume' ? state.cells.map(cellOf) : defaultCells());
-    if (state && start === 'resume') notebook.changeView(viewOf(state));
-    if (found && 'fault' in found) {
-      this.notice =
-        found.fault === 'newer'
-          ? 'the saved state is from a newer trainview and is left as it is'
-          : `the saved state is damaged; it is kept as ${file}.damaged`;
-    } else if (
-      state &&
-      start === 'resume' &&
-      (state.steps || state.where || state.list || state.marked.length > 0 || state.cells.some(cell => 'text' in cell))
-    ) {
-      this.notice = 'as you left it; trainview --fresh starts afresh';
-    }
-    this.#saved = this.#current();
-    this.#seen = this.#work();
+    this.#start = start;
+    const found = file.peek();
+    const resumed = start === 'resume' && typeof found === 'object' ? found : undefined;
+    this.#history = typeof found === 'object' ? found.history : [];
+    for (const entry of Object.entries(resumed?.files ?? {})) notebook.ownFiles.set(...entry);
+    notebook.setCells(resumed ? resumed.cells.map(cellOf) : defaultCells());
+    if (resumed) notebook.changeView(viewOf(resumed));
+    this.notice = noticeOf(typeof found === 'string' ? found : resumed, file.path);
+    if (start !== 'beside') this.opened();
     notebook.subscribe(() => this.#changed());
   }
 
   /** Newest first. */
   get history(): readonly string[] {
     return this.#history;
+  }
+
+  /** Whether there are cells, marks or filters that are not on disk. */
+  get hasUnsavedWork(): boolean {
+    return !!this.#past && !isDeepStrictEqual(workIn(this.#current()), workIn(this.#past.saved));
+  }
+
+  /** Takes the notebook as it is now for the starting point. */
+  opened(): void {
+    const state = this.#current();
+    this.#past = {saved: state, inherited: state};
+    this.#seen = this.#watched();
   }
 
   remember(command: string): void {
@@ -83,40 +76,32 @@ export class Keeper {
   flush(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    this.#writing = this.#writing.then(() => this.#write());
+    this.#writing = this.#writing.then(() => this.#save());
     return this.#writing;
   }
 
-  #find(): Reading | undefined {
-    try {
-      return readState(readFileSync(this.#file, 'utf8'));
-    } catch {
-      return undefined;
-    }
-  }
-
-  /** The parts that are the user's work, which keep their identity until they change. */
-  #work(): unknown[] {
+  /** The parts that are saved at once, which keep their identity until they change. */
+  #watched(): unknown[] {
     const {cells, view} = this.#notebook;
     return [cells, this.#history, view.marked, view.joins, view.steps, view.where, view.list];
   }
 
   #changed(): void {
-    const work = this.#work();
+    if (!this.#past) return;
     const {focus, cursor} = this.#notebook.view;
-    if (work.some((part, index) => part !== this.#seen[index])) void this.flush();
-    else if (this.#saved.focus === undefined && this.#saved.cursor === cursor) this.#saved = {...this.#saved, focus};
-    else if (focus !== this.#saved.focus || cursor !== this.#saved.cursor)
+    // The first focus is the notebook's doing, and only looking at runs leaves no file behind.
+    this.#past = {...this.#past, saved: {...this.#past.saved, focus: this.#past.saved.focus ?? focus}};
+    const watched = this.#watched();
+    if (watched.some((part, index) => part !== this.#seen[index])) void this.flush();
+    else if (!this.#isFailing && (focus !== this.#past.saved.focus || cursor !== this.#past.saved.cursor))
       this.#timer ??= setTimeout(() => void this.flush(), PLACE_DELAY).unref();
-    this.#seen = work;
+    this.#seen = watched;
   }
 
   #current(): State {
     const {cells, view, ownFiles} = this.#notebook;
-    const contents = cells.map(cell => ('text' in cell ? {text: cell.text} : {slot: cell.slot}));
-    for (const content of contents) this.#everHad.add(keyOf(content));
     return {
-      cells: contents,
+      cells: cells.map(cell => ('text' in cell ? {text: cell.text} : {slot: cell.slot})),
       history: this.#history,
       marked: view.marked,
       joins: view.joins.map(each => each.text),
@@ -129,28 +114,43 @@ export class Keeper {
     };
   }
 
-  async #write(): Promise<void> {
+  /** Once it has written, it looks again even without a change: another explorer may have written at the same instant. */
+  async #save(): Promise<void> {
+    const past = this.#past;
     const ours = this.#current();
-    if (JSON.stringify(ours) === JSON.stringify(this.#saved)) return;
+    if (!past || (!this.#hasWritten && isDeepStrictEqual(ours, past.saved))) return;
     try {
-      const found = await readFile(this.#file, 'utf8').then(readState, () => undefined);
-      if (found && 'fault' in found && found.fault === 'newer')
-        throw new Error('the state file is from a newer trainview');
-      if (found && ('fault' in found || this.#replacing))
-        await rename(this.#file, `${this.#file}.${'fault' in found ? 'damaged' : 'before'}`);
-      const theirs = found && 'state' in found && !this.#replacing ? found.state : {...ours, cells: []};
-      this.#replacing = false;
-      await mkdir(dirname(this.#file), {recursive: true, mode: 0o700});
-      await writeFileAtomic(
-        this.#file,
-        `${JSON.stringify({version: STATE_VERSION, ...merge(ours, this.#saved, theirs, this.#everHad)})}\n`,
-        {mode: 0o600},
-      );
-      this.#saved = ours;
-      this.failing = false;
+      const theirs = await this.#theirs();
+      const merged = merge(ours, theirs ?? (this.#start === 'beside' ? BLANK : ours), past);
+      if (JSON.stringify(merged) !== JSON.stringify(theirs)) await this.#file.write(merged);
+      this.#past = pastAfterSaving(ours, past);
+      this.#hasWritten = true;
+      this.#isFailing = false;
     } catch (error) {
-      if (!this.failing) this.onFault(`changes are not being saved (${reasonOf(error)}); keep them with :save FILE`);
-      this.failing = true;
+      if (!this.#isFailing) this.onFault(`changes are not being saved (${reasonOf(error)}); keep them with :save FILE`);
+      this.#isFailing = true;
     }
   }
+
+  /** The state on disk that is to be merged with, after setting aside one that is not. */
+  async #theirs(): Promise<State | undefined> {
+    const found = await this.#file.read();
+    if (found === 'newer') throw new Error('the state file is from a newer trainview');
+    const isReplaced = this.#start === 'fresh' && !this.#hasWritten;
+    if (found === undefined || (found !== 'damaged' && !isReplaced)) return found;
+    await this.#file.setAside(found === 'damaged' ? found : 'before');
+    return undefined;
+  }
+}
+
+function workIn({cells, marked, joins, steps, where, list}: State): unknown[] {
+  return [cells, marked, joins, steps, where, list];
+}
+
+function noticeOf(found: State | Fault | undefined, path: string): string | undefined {
+  if (found === 'newer') return 'the saved state is from a newer trainview and is left as it is';
+  if (found === 'damaged') return `the saved state is damaged; the next save moves it to ${path}.damaged`;
+  return found && !isDeepStrictEqual(workIn(found), workIn(BLANK))
+    ? 'as you left it; trainview --fresh starts afresh'
+    : undefined;
 }

@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
 import type {View} from '../commands/command.ts';
 import {parse} from '../commands/index.ts';
-import type {Statement} from '../language/syntax.ts';
+import {Mistake, type Statement} from '../language/syntax.ts';
 import {type Content, SLOTS} from './cells.ts';
 
-export const STATE_VERSION = 1;
+const STATE_VERSION = 1;
 
 /** What is kept of an explorer from one start to the next. The view's commands are kept as their text. */
 export type State = {
@@ -20,13 +20,18 @@ export type State = {
   readonly files: Readonly<Record<string, string>>;
 };
 
-export type Reading = {readonly state: State} | {readonly fault: 'damaged' | 'newer'};
+export type Fault = 'damaged' | 'newer';
 
-export function readState(json: string): Reading {
+export function writeState(state: State): string {
+  return `${JSON.stringify({version: STATE_VERSION, ...state})}\n`;
+}
+
+/** A default cell that this release does not have is left out, and costs nothing else. */
+export function readState(json: string): State | Fault {
   const texts = z.array(z.string());
   const text = z.optional(z.string());
   const shape = z.object({
-    cells: z.array(z.union([z.object({text: z.string()}), z.object({slot: z.enum(SLOTS)})])),
+    cells: z.array(z.union([z.object({text: z.string()}), z.object({slot: z.string()})])),
     history: texts,
     marked: texts,
     joins: texts,
@@ -39,48 +44,34 @@ export function readState(json: string): Reading {
   });
   try {
     const document: unknown = JSON.parse(json);
-    if (z.object({version: z.number()}).parse(document).version > STATE_VERSION) return {fault: 'newer'};
+    if (z.object({version: z.number()}).parse(document).version > STATE_VERSION) return 'newer';
     const state = shape.parse(document);
-    viewOf(state);
-    return {state};
+    const isKnown = (cell: (typeof state.cells)[number]): cell is Content =>
+      'text' in cell || SLOTS.some(slot => slot === cell.slot);
+    return {...state, cells: state.cells.filter(isKnown)};
   } catch {
-    return {fault: 'damaged'};
+    return 'damaged';
   }
 }
 
+/** A filter that cannot be parsed is left out, and costs nothing else. */
 export function viewOf({marked, joins, steps, where, list, focus, cursor}: State): View {
-  const statement = (text: string | undefined): Statement | undefined =>
-    text === undefined ? undefined : parse(text).statement;
   return {
     marked,
     focus,
     cursor,
-    joins: joins.map(text => parse(text).statement),
-    steps: statement(steps),
-    where: statement(where),
-    list: statement(list),
+    joins: joins.flatMap(text => statementOf(text) ?? []),
+    steps: statementOf(steps),
+    where: statementOf(where),
+    list: statementOf(list),
   };
 }
 
-export function keyOf(content: Content): string {
-  return 'text' in content ? content.text : `\0${content.slot}`;
-}
-
-const MOST_HISTORY = 500;
-
-/**
- * What to write when another explorer may have written since. Its cells that this one has never had are kept, so is its
- * history, and so is each setting that this one has not changed since `base`.
- */
-export function merge(ours: State, base: State, theirs: State, everHad: ReadonlySet<string>): State {
-  const unchanged = (['marked', 'joins', 'steps', 'where', 'list'] as const).filter(
-    key => String(ours[key]) === String(base[key]),
-  );
-  return {
-    ...ours,
-    ...Object.fromEntries(unchanged.map(key => [key, theirs[key]])),
-    cells: [...ours.cells, ...theirs.cells.filter(cell => !everHad.has(keyOf(cell)))],
-    history: [...new Set([...ours.history, ...theirs.history])].slice(0, MOST_HISTORY),
-    files: {...theirs.files, ...ours.files},
-  };
+function statementOf(text: string | undefined): Statement | undefined {
+  try {
+    return text === undefined ? undefined : parse(text).statement;
+  } catch (error) {
+    if (error instanceof Mistake) return undefined;
+    throw error;
+  }
 }

@@ -120,8 +120,8 @@ export class Pty {
     });
   }
 
-  press(keys: string | Buffer): void {
-    if (!this.exit) this.#child.write(keys as string);
+  press(keys: string): void {
+    if (!this.exit) this.#child.write(keys);
   }
 
   /** Waits until a whole frame shows the text or the pattern, or the function holds. Fails with the screen. */

@@ -73,25 +73,47 @@ function endOf(glyphs: string, cellStyles: readonly Style[]): number {
 
 /** What a terminal is showing. */
 export class Frame {
-  #rows: readonly Row[] = [];
+  readonly #rows: Row[] = [];
+  /** The last frame that was drawn to its end. */
+  #whole: string | undefined;
+  /** The row at which the last drawing ran out of room. The next starts there, so that no row is starved. */
+  #next = 0;
   #output = '';
   #style = PLAIN;
   /** Where the terminal's cursor is; NaN when that is not known. */
   #at = {row: NaN, column: NaN};
 
-  /** The bytes that make a terminal of `width` columns, which shows the last frame, show this one. */
-  changesTo(frame: string, width: number): string {
-    const before = this.#rows;
-    this.#rows = frame
-      .split('\n')
-      .map((source, index) => (before[index]?.source === source ? before[index] : rowOf(source)));
-    this.#output = '';
+  /**
+   * The bytes that make a terminal of `width` columns show this frame. They end with the row that uses up `room` bytes,
+   * and a later call goes on from there.
+   */
+  changesTo(frame: string, width: number, room = Infinity): string {
+    if (frame === this.#whole) return '';
+    const sources = frame.split('\n');
+    const count = Math.max(this.#rows.length, sources.length);
+    const first = this.#next;
+    let changes = '';
+    let done = 0;
     this.#at = {row: NaN, column: NaN};
-    for (let index = 0; index < Math.max(before.length, this.#rows.length); index++) {
-      const [old = BLANK_ROW, row = BLANK_ROW] = [before[index], this.#rows[index]];
-      if (row !== old) this.#change(index, old, row, width);
+    for (let left = room; done < count && left > 0; done++) {
+      const index = (first + done) % count;
+      const change = this.#changeRow(index, sources[index] ?? '', width);
+      changes += change;
+      left -= Buffer.byteLength(change);
     }
-    this.#use(PLAIN);
+    this.#whole = done === count ? frame : undefined;
+    this.#next = done === count ? 0 : (first + done) % count;
+    changes += codesBetween(this.#style, PLAIN);
+    this.#style = PLAIN;
+    return changes;
+  }
+
+  #changeRow(index: number, source: string, width: number): string {
+    const old = this.#rows[index] ?? BLANK_ROW;
+    if (source === old.source) return '';
+    this.#rows[index] = rowOf(source);
+    this.#output = '';
+    this.#change(index, old, this.#rows[index], width);
     return this.#output;
   }
 
