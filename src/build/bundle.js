@@ -6,31 +6,33 @@ import {Script} from 'node:vm';
 import writeFileAtomic from 'write-file-atomic';
 import {root} from './checkout.js';
 import {noticesFor} from './licences.js';
-import {bundleAsFunction, bundleLauncher} from './scripts.js';
+import {bundleAsFunction, bundleLauncher, withoutExplorer} from './scripts.js';
 
 /** V8's bytecode for all of a script. Another version of Node rejects it, and compiles the source instead. */
-function compiled(source) {
+function compiled(source, filename) {
   setFlagsFromString('--no-lazy');
-  const script = new Script(source);
+  const script = new Script(source, {filename});
   setFlagsFromString('--lazy');
   return script.createCachedData();
 }
 
-const [main, worker, launcher] = await Promise.all([
-  bundleAsFunction('src/cli/entry.ts'),
-  bundleAsFunction('src/load/worker.ts'),
-  bundleLauncher('package'),
-]);
+const scripts = await Promise.all(
+  Object.entries({
+    main: bundleAsFunction('src/cli/entry.ts'),
+    print: bundleAsFunction('src/cli/entry.ts', [withoutExplorer]),
+    worker: bundleAsFunction('src/load/worker.ts'),
+  }).map(async ([name, script]) => ({name, ...(await script)})),
+);
 
 // All is made before anything is written, and the launcher comes last, since bin/ takes it as the sign of a build.
-const files = {
-  'main.js': main.text,
-  'main.cache': compiled(main.text),
-  'worker.js': worker.text,
-  'worker.cache': compiled(worker.text),
-  'LICENCES.txt': noticesFor([...main.inputs, ...worker.inputs]),
-  'trainview.cjs': launcher.text,
-};
+const files = [
+  ...scripts.flatMap(({name, text}) => [
+    [`${name}.js`, text],
+    [`${name}.cache`, compiled(text, `${name}.js`)],
+  ]),
+  ['LICENCES.txt', noticesFor(scripts.flatMap(({inputs}) => inputs))],
+  ['trainview.cjs', (await bundleLauncher('package')).text],
+];
 const folder = resolve(process.argv[2] ?? join(root, 'dist'));
 mkdirSync(folder, {recursive: true});
-for (const [name, content] of Object.entries(files)) writeFileAtomic.sync(join(folder, name), content, {fsync: false});
+for (const [name, content] of files) writeFileAtomic.sync(join(folder, name), content, {fsync: false});

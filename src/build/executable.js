@@ -1,7 +1,16 @@
 /** Makes dist/trainview: the Node that runs this, with the built program and the demo inside it. */
 import {execFileSync} from 'node:child_process';
 import {createHash} from 'node:crypto';
-import {copyFileSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync} from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import {dirname, join, relative} from 'node:path';
 import {inject} from 'postject';
 import {filesIn, root} from './checkout.js';
@@ -54,7 +63,7 @@ if (process.platform !== 'linux') refuse('this is not Linux');
 if (Object.entries(process.config.variables).some(([name, value]) => name.startsWith('node_shared') && value === true))
   refuse(`${process.execPath} needs shared libraries that another machine may lack`);
 
-const built = ['main.js', 'main.cache', 'worker.js', 'worker.cache'];
+const built = readdirSync(dist).filter(name => /\.(js|cache)$/.test(name));
 const assets = {
   ...Object.fromEntries(built.map(name => [name, readFileSync(join(dist, name))])),
   'LICENCES.txt': readFileSync(join(dist, 'LICENCES.txt'), 'utf8') + noticeOfNode(),

@@ -44,26 +44,45 @@ const substitutes = {
   },
 };
 
+/** Leaves out the explorer, and with it Ink and React, which are half of the program. */
+export const withoutExplorer = {
+  name: 'without-explorer',
+  setup(bundler) {
+    bundler.onLoad({filter: /src\/cli\/explore\.ts$/}, () => ({contents: 'export const explore = undefined;'}));
+  },
+};
+
 /** An entry as the source of one function, for `launch` to call. It is async, since Ink and Yoga await as they load. */
-export function bundleAsFunction(entry) {
-  return bundle(entry, {
+export async function bundleAsFunction(entry, plugins = []) {
+  const {text, inputs} = await bundle(entry, {
     format: 'esm',
     minifySyntax: true,
     minifyWhitespace: true,
     lineLimit: 500,
-    plugins: [substitutes],
+    plugins: [...plugins, substitutes],
     inject: [join(standIns, 'segmenter.ts')],
     define: {
       'process.env.NODE_ENV': '"production"',
       'process.env.DEV': '"false"',
       'Intl.Segmenter': 'LazySegmenter',
       'import.meta.url': '""',
+      // write-file-atomic mixes it into the name of its temporary file.
+      __filename: '""',
       // Yoga only looks whether it is there, but that look loads all of undici.
       fetch: 'undefined',
     },
     banner: {js: '(async function (require, parts) {"use strict";'},
     footer: {js: '})'},
   });
+  return {text: inAscii(text), inputs};
+}
+
+/**
+ * One wide character would double the script in memory, and have it decoded at each start. esbuild leaves them only in
+ * regular expressions and in the `String.raw` sources of such, where an escape means the same.
+ */
+function inAscii(script) {
+  return script.replace(/[^\0-\x7f]/g, unit => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 export function bundleLauncher(name) {

@@ -9,25 +9,35 @@ export type Parts = Pick<Installation, 'startWorker' | 'demoFolder'> & {
   read(name: string): Buffer;
 };
 
-/** Runs the program's bundle, or in a worker the worker's, from the bytecode that the build has made of it. */
+/** Runs the smallest bundle that will do: the worker's, the one that only prints, or the whole program. */
 export function launch(parts: Parts): void {
-  const ready = isMainThread && looksInteractive() ? withHeadStart(parts) : parts;
-  const name = isMainThread ? 'main' : 'worker';
-  const script = new Script(parts.read(`${name}.js`).toString(), {
-    filename: `${name}.js`,
-    cachedData: parts.read(`${name}.cache`),
-  });
-  script.runInThisContext()(require, ready);
+  if (!isMainThread) run('worker', parts);
+  else if (surelyPrints(process.argv.slice(2))) run('print', parts);
+  else run('main', withHeadStart(parts));
 }
 
-/** A guess from before the options can be read. A wrong one costs only time. */
-function looksInteractive(): boolean {
-  const isPlain = (arg: string): boolean => !arg.startsWith('-') || arg === '--demo' || arg === '--fresh';
-  return process.argv.slice(2).every(isPlain) && fstatSync(1).isCharacterDevice();
+/** Told before the options can be read. It may miss a call that prints, since the whole program can do that too. */
+function surelyPrints(args: readonly string[]): boolean {
+  const asksToPrint = !args.includes('--') && args.some(arg => /^(?:-e|--execute|--format)/.test(arg));
+  return asksToPrint || !fstatSync(1).isCharacterDevice();
 }
 
 /** The explorer reads in a worker, which takes as long to start as the bundle takes to load, so the two go together. */
 function withHeadStart(parts: Parts): Parts {
-  const waiting = [parts.startWorker()];
-  return {...parts, startWorker: () => waiting.pop() ?? parts.startWorker()};
+  try {
+    const waiting = [parts.startWorker()];
+    return {...parts, startWorker: () => waiting.pop() ?? parts.startWorker()};
+  } catch {
+    // The program meets the same refusal when it asks for a worker, and can put it into words.
+    return parts;
+  }
+}
+
+/** A bundle is ASCII, and comes with the bytecode that the build has made of it. */
+function run(name: string, parts: Parts): void {
+  const script = new Script(parts.read(`${name}.js`).toString('latin1'), {
+    filename: `${name}.js`,
+    cachedData: parts.read(`${name}.cache`),
+  });
+  script.runInThisContext()(require, parts);
 }

@@ -52,10 +52,15 @@ describe('a build with no node_modules beside it', () => {
     expect(noticed.filter(name => name in manifest.devDependencies)).toEqual([]);
   });
 
+  test('prints without loading React', () => {
+    const hasReact = name => readFileSync(join(folder, 'dist', name), 'utf8').includes('Minified React error');
+    expect(['main.js', 'print.js', 'worker.js'].filter(hasReact)).toEqual(['main.js']);
+  });
+
   test('prints the same when its bytecode is rejected', () => {
     const {stdout} = trainview('fixtures/bert-base', '-e', 'runs');
     expect(stdout).toContain('bert-base');
-    writeFileSync(join(folder, 'dist/main.cache'), 'made by another Node');
+    writeFileSync(join(folder, 'dist/print.cache'), 'made by another Node');
     expect(trainview('fixtures/bert-base', '-e', 'runs')).toMatchObject({status: 0, stdout, stderr: ''});
   });
 });
