@@ -6,6 +6,7 @@ import {firstFrom, indexesWhere, pick, type Series} from '../model/series.ts';
 import {findMetric, findSetting} from './names.ts';
 import {asNumber} from './operations.ts';
 import {metricFor, paceOf, secondsPerUnit} from './pace.ts';
+import {progressOf} from './progress.ts';
 
 /** Something that grows as a run goes on, by step, so that it can be read off between its points. */
 export type Clock = Series & {readonly isSeconds?: boolean};
@@ -17,6 +18,7 @@ export const CLOCKS: Readonly<Record<string, (run: Run) => Clock | undefined>> =
   time: memo(run => trainingTime(run) ?? loggedTime(run)),
   tokens: memo(tokensSeen),
   epoch: run => metricFor(run, 'epoch') ?? stepsAsEpochs(run),
+  progress: percentDone,
 };
 
 /** Seconds since the first point. From one attempt to the next, the steps count at the run's own pace. */
@@ -81,6 +83,12 @@ function tokensSeen(run: Run): Clock | undefined {
   const length = asNumber(findSetting(run, 'seq_length') ?? null);
   if (logged || !samples || !length) return logged;
   return {step: samples.step, value: samples.value.map(count => count * length)};
+}
+
+/** From 0 to 100 over the steps logged so far, so that the shapes of runs of very different lengths can be compared. */
+function percentDone(run: Run): Clock | undefined {
+  const {firstStep = 0, step = 0} = progressOf(run);
+  return step > firstStep ? {step: Float64Array.of(firstStep, step), value: Float64Array.of(0, 100)} : undefined;
 }
 
 function stepsAsEpochs(run: Run): Clock | undefined {

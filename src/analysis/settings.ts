@@ -1,3 +1,4 @@
+import {memo} from '../model/memo.ts';
 import type {ConfigValue, Run} from '../model/run.ts';
 import {asNumber} from './operations.ts';
 
@@ -28,9 +29,9 @@ export function differingKeys(runs: readonly Run[]): Varying[] {
 }
 
 /** The keys that a sweep varied: those that most runs have first. */
-export function sweptKeys(runs: readonly Run[]): string[] {
+export const sweptKeys = memo((runs: readonly Run[]): string[] => {
   return differingKeys(runs)
     .filter(({key, values}) => values > 1 && !INCIDENTAL.test(key))
     .sort((a, b) => b.runs - a.runs)
     .map(({key}) => key);
-}
+});

@@ -25,6 +25,7 @@ export type Context = {
   readonly runs: readonly Run[];
   /** The runs of the run list, filtered and in its order. */
   readonly listed: readonly Run[];
+  readonly marked: readonly Run[];
   /** What a cell without `in` covers, the focused run first. */
   readonly scope: readonly Run[];
   /** Undefined in printed output, where cells cover all runs. */

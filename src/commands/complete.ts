@@ -1,30 +1,37 @@
+import {CLOCKS} from '../analysis/clocks.ts';
 import {sweptKeys} from '../analysis/settings.ts';
 import {spell, spellRun} from '../language/expression.ts';
 import {FUNCTIONS} from '../language/syntax.ts';
+import {memo} from '../model/memo.ts';
 import {findRole, ROLES} from '../model/roles.ts';
+import type {Run} from '../model/run.ts';
 import type {Command, Context} from './command.ts';
 import {metricsOf} from './coverage.ts';
 import {COMMANDS} from './index.ts';
 import {TRAIT_NAMES} from './ranking.ts';
-import {runNames} from './search.ts';
 
 /** Words that could stand from `start` to the end of the text. */
 export type Completions = {readonly start: number; readonly words: readonly string[]};
 
+const MOST_WORDS = 200;
+
 type Source = (context: Context, command: Command) => readonly string[];
 
-const runs: Source = context => runNames(context.runs).map(spellRun);
+const speltRuns = memo((runs: readonly Run[]): string[] => runs.map(run => spellRun(run.name)));
+const runs: Source = context => speltRuns(context.runs);
 
 const settings: Source = context => [
   ...new Set([...sweptKeys(context.runs), ...context.scope.flatMap(run => [...run.config.keys()])]),
 ];
+
+const speltMetrics = memo((runs: readonly Run[]): string[] => metricsOf(runs).map(spell));
 
 const operands: Source = (context, command) => {
   const wholeRuns = command.clauses.includes('sort') || command.name === 'select';
   const covered = wholeRuns ? context.runs : context.scope;
   return [
     ...ROLES.filter(role => covered.some(run => findRole(run.metrics, role))),
-    ...metricsOf(covered).map(spell),
+    ...speltMetrics(covered),
     ...(wholeRuns ? TRAIT_NAMES : ['step']),
     ...FUNCTIONS.map(name => `${name}(`),
     ...settings(context, command).map(key => spell(`config.${key}`)),
@@ -36,7 +43,7 @@ const AFTER_CLAUSE: Readonly<Record<string, Source>> = {
   by: settings,
   where: operands,
   sort: operands,
-  vs: (context, command) => ['tokens', 'time', 'epoch', ...operands(context, command)],
+  vs: (context, command) => [...Object.keys(CLOCKS), ...operands(context, command)],
 };
 
 const AFTER_VERB: Readonly<Record<string, Source>> = {
@@ -52,10 +59,15 @@ export function complete(text: string, context: Context): Completions {
     ? text.lastIndexOf('"')
     : text.length - (/[^\s,()<>=!+^]*$/.exec(text.slice(-200))?.[0].length ?? 0);
   const typed = text.slice(start).toLowerCase().replace('"', '');
-  const candidates = [...new Set(candidatesAfter(text.slice(0, start).trim(), context))];
-  const place = (word: string): number => word.toLowerCase().replace('"', '').indexOf(typed);
-  const starting = candidates.filter(word => place(word) === 0);
-  return {start, words: starting.length > 0 || start === 0 ? starting : candidates.filter(word => place(word) > 0)};
+  const starting = new Set<string>();
+  const holding = new Set<string>();
+  for (const word of candidatesAfter(text.slice(0, start).trim(), context)) {
+    const place = word.toLowerCase().indexOf(typed);
+    if (place === 0 || (place === 1 && word[0] === '"')) starting.add(word);
+    else if (place > 0 && start > 0 && holding.size < MOST_WORDS) holding.add(word);
+    if (starting.size === MOST_WORDS) break;
+  }
+  return {start, words: [...(starting.size > 0 ? starting : holding)]};
 }
 
 function candidatesAfter(before: string, context: Context): readonly string[] {

@@ -5,6 +5,7 @@ import {asNumber} from '../analysis/operations.ts';
 import {spell} from '../language/expression.ts';
 import {closest, didYouMean} from '../language/suggest.ts';
 import {type Expression, Mistake, type Name, namesIn, type Statement, type Word} from '../language/syntax.ts';
+import {memo} from '../model/memo.ts';
 import type {Value} from '../model/result.ts';
 import {isRole, ROLES} from '../model/roles.ts';
 import type {Run} from '../model/run.ts';
@@ -133,9 +134,7 @@ function offer(runs: readonly Run[]): string {
 }
 
 /** The logged names of all the runs' metrics, the most interesting first. */
-export function metricsOf(runs: readonly Run[]): string[] {
-  return [...new Set(runs.flatMap(metricsByInterest))];
-}
+export const metricsOf = memo((runs: readonly Run[]): string[] => [...new Set(runs.flatMap(metricsByInterest))]);
 
 /** What a run calls an expression: the logged name for a plain metric or role, otherwise the text as typed. */
 export function labelOf(expression: Expression, run: Run): string {

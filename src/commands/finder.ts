@@ -1,5 +1,4 @@
 import {grouped} from '../model/figures.ts';
-import {memo} from '../model/memo.ts';
 import type {Place} from '../model/result.ts';
 import {placeOf, type Run} from '../model/run.ts';
 import {metricsOf} from './coverage.ts';
@@ -14,7 +13,6 @@ export type Hit = {
 };
 
 const MOST_HITS = 200;
-const metricNames = memo(metricsOf);
 
 /** Checkpoints of all runs, then runs, then metrics. A kind moves up only when it matches better than those before. */
 export function find(text: string, runs: readonly Run[], focus: Run | undefined): Hit[] {
@@ -42,7 +40,7 @@ export function find(text: string, runs: readonly Run[], focus: Run | undefined)
       run: runs[index],
       place: {runId: runs[index].id},
     })),
-    named(metricNames(runs), index => ({kind: 'metric', name: metricNames(runs)[index]})),
+    named(metricsOf(runs), index => ({kind: 'metric', name: metricsOf(runs)[index]})),
   ];
   const hits = kinds
     .filter(kind => kind.length > 0)

@@ -42,7 +42,7 @@ export function searchNames(names: readonly string[], words: readonly string[]):
   return names
     .map((_, item) => ({item, score: scores.reduce((sum, each) => sum + each[item], 0)}))
     .filter(match => match.score < Infinity)
-    .sort((a, b) => a.score - b.score || names[a.item].length - names[b.item].length);
+    .sort((a, b) => a.score - b.score || (words.length > 0 ? names[a.item].length - names[b.item].length : 0));
 }
 
 export const runNames = memo((runs: readonly Run[]): string[] => runs.map(run => run.name));

@@ -6,3 +6,15 @@ export function memo<Key extends object, Value>(compute: (key: Key) => Value): (
     return known.get(key) as Value;
   };
 }
+
+/** Remembers the last call, for as long as the same arguments come again. */
+export function lastCall<Args extends readonly unknown[], Value>(
+  compute: (...args: Args) => Value,
+): (...args: Args) => Value {
+  let last: {args: Args; value: Value} | undefined;
+  return (...args) => {
+    if (!last || last.args.length !== args.length || args.some((arg, index) => arg !== last?.args[index]))
+      last = {args, value: compute(...args)};
+    return last.value;
+  };
+}

@@ -1,28 +1,13 @@
 import type {Filter} from '../analysis/lens.ts';
 import {findRuns} from '../analysis/names.ts';
-import type {View} from '../commands/command.ts';
+import type {Context, View} from '../commands/command.ts';
 import {ranked} from '../commands/ranking.ts';
 import type {Statement} from '../language/syntax.ts';
 import {joinRuns} from '../load/join.ts';
+import {lastCall} from '../model/memo.ts';
 import type {Run} from '../model/run.ts';
 
-/** Remembers the last call, for as long as the same arguments come again. */
-function lastCall<Args extends readonly unknown[], Value>(compute: (...args: Args) => Value): (...args: Args) => Value {
-  let last: {args: Args; value: Value} | undefined;
-  return (...args) => {
-    if (!last || last.args.length !== args.length || args.some((arg, index) => arg !== last?.args[index]))
-      last = {args, value: compute(...args)};
-    return last.value;
-  };
-}
-
-export type Lineup = {
-  readonly runs: readonly Run[];
-  readonly listed: readonly Run[];
-  readonly focused: Run | undefined;
-  readonly scope: readonly Run[];
-  readonly filter: Filter;
-};
+type Lineup = Pick<Context, 'runs' | 'listed' | 'marked' | 'focused' | 'scope' | 'filter'>;
 
 /** Works out which runs there are, are listed and are covered. Each part keeps its identity until it changes. */
 export class Roster {
@@ -51,7 +36,7 @@ export class Roster {
     const scope = lead ? [lead, ...covered.filter(run => run !== lead)] : covered;
     if (scope.length !== this.#scope.length || scope.some((run, index) => run !== this.#scope[index]))
       this.#scope = scope;
-    return {runs, listed, focused, scope: this.#scope, filter};
+    return {runs, listed, marked, focused, scope: this.#scope, filter};
   }
 
   readonly #filter = lastCall(

@@ -11,7 +11,7 @@ const VERSION = 1;
 /** Runs are named as a user would name them, so that the text also fits another folder of runs. */
 export function scriptOf(notebook: Notebook): string {
   const {view, context} = notebook;
-  const marked = context.runs.filter(run => view.marked.includes(run.id));
+  const {marked} = context;
   const settings = [
     ...view.joins.map(join => join.text),
     view.list?.text,

@@ -2,12 +2,13 @@ import type {Direction} from '../notebook/cursor.ts';
 import type {Explorer, Mode} from './state/explorer.ts';
 
 export type Binding = {
-  /** With two ways to go, the keys alternate: back, forward, back, forward. */
   readonly keys: readonly string[];
+  /** For an action with two ways to go: the opposite of each of `keys`. */
+  readonly back?: readonly string[];
   readonly modes: readonly Mode[];
   readonly help: string;
-  /** What the footer calls it, and how early it is dropped from a narrow footer. */
-  readonly hint?: readonly [text: string, spare: number];
+  /** What the footer calls it, if it is shown there. */
+  readonly hint?: string | undefined;
   act(explorer: Explorer, direction: Direction): void;
 };
 
@@ -25,15 +26,17 @@ const NAMES: Readonly<Record<string, string>> = {
 };
 
 /** A key as it is written for people: "shift+left" is "Shift-←". */
-export function keyLabel(name: string): string {
+function keyLabel(name: string): string {
   if (name.length === 1) return name;
   const word = (part: string): string => NAMES[part] ?? part[0].toUpperCase() + part.slice(1);
   return name.split('+').map(word).join('-');
 }
 
-/** The one key, or the one pair, that the footer shows for a binding. */
-export function shortLabel({keys, act}: Binding): string {
-  if (keys[1] === 'tab' && keys[0] === 'shift+tab') return 'Tab';
-  const pair = keys.slice(0, act.length > 1 ? 2 : 1).map(keyLabel);
-  return pair.join(/[↑←]/.test(pair[0]) ? '' : ' ');
+/** Each key of a binding, or each pair of keys, as it is written for people: "↑↓", "k j". */
+export function labelsOf({keys, back = []}: Binding): string[] {
+  return keys.map((key, index) => {
+    if (!back[index] || back[index] === `shift+${key}`) return keyLabel(key);
+    const [first, second] = [keyLabel(back[index]), keyLabel(key)];
+    return /[↑←]$/.test(first) ? first + second.at(-1) : `${first} ${second}`;
+  });
 }

@@ -2,7 +2,7 @@ import {sum} from 'd3-array';
 import {COMMANDS} from '../commands/index.ts';
 import {dim, type Line} from '../model/result.ts';
 import {fit, wrap} from '../render/text.ts';
-import {keyLabel, type Section} from './binding.ts';
+import {type Binding, labelsOf, type Section} from './binding.ts';
 
 type Entry = readonly [label: string, text: string];
 
@@ -18,7 +18,7 @@ export const SIGNS: readonly Entry[] = [
 ];
 
 const COLUMN = 52;
-const LABEL = 14;
+const LABEL = 13;
 
 /** The help screen: the keys, the signs and the commands, in as many columns as fit. */
 export function helpLines(sections: readonly Section[], width: number): Line[] {
@@ -28,7 +28,7 @@ export function helpLines(sections: readonly Section[], width: number): Line[] {
     title,
     bindings
       .filter(({modes}) => modes.length > 1 || modes[0] !== 'help')
-      .map(binding => [keysLabel(binding.keys), binding.help]),
+      .map(binding => [keysLabel(binding), binding.help]),
   ]);
   const commands = [...COMMANDS.values()].map(({name, summary}): Entry => [name, summary.split(';')[0]]);
   const blocks = [...keys, ['Signs', SIGNS] as const, ['Commands (:help plot tells more)', commands] as const].map(
@@ -45,11 +45,11 @@ export function helpLines(sections: readonly Section[], width: number): Line[] {
   );
 }
 
-/** As many of the keys as fit beside their text. */
-function keysLabel(keys: readonly string[]): string {
-  const labels = keys.map(keyLabel);
-  const fitting = [4, 3, 2, 1].map(count => labels.slice(0, count).join(' ')).find(label => label.length < LABEL - 1);
-  return keys[0] === 'shift+tab' ? 'Tab' : keys[0] === 'shift+left' ? 'Shift-← →' : (fitting ?? labels[0]);
+/** The first key, or pair of keys, and the second where it fits. */
+function keysLabel(binding: Binding): string {
+  const labels = labelsOf(binding);
+  const both = labels.slice(0, 2).join(' ');
+  return both.length < LABEL - 1 ? both : labels[0];
 }
 
 function block(title: string, entries: readonly Entry[], width: number): Line[] {

@@ -1,239 +1,178 @@
-import {cursorTo, cursorToStart, moveCursor, toCheckpoint, toEvent, zoomBy} from '../notebook/cursor.ts';
 import type {Binding, Section} from './binding.ts';
 import {helpLines} from './help.ts';
 import type {Key} from './keys.ts';
-import {completeWord, editCell, openBar, runCommand, submit, typeInBar} from './state/bar-actions.ts';
-import {
-  addCell,
-  cycleAxis,
-  cycleSmoothing,
-  cycleStyle,
-  deleteCell,
-  moveCell,
-  peek,
-  selectCell,
-  toggleEnlarged,
-  toggleFlag,
-  undo,
-} from './state/cell-actions.ts';
+import * as bar from './state/bar-actions.ts';
+import * as cells from './state/cell-actions.ts';
+import * as charts from './state/chart-actions.ts';
+import * as cursor from './state/cursor-actions.ts';
 import type {Explorer, Mode} from './state/explorer.ts';
-import {chooseHit, moveInFinder, openFinder, typeInFinder} from './state/finder-actions.ts';
-import {
-  copyPath,
-  cycleOrder,
-  focusRun,
-  goTo,
-  move,
-  tellCheckpoint,
-  tellEvents,
-  toggleAllMarks,
-  toggleMark,
-} from './state/run-actions.ts';
-import {scrollCell, selectedPlace} from './state/scroll-actions.ts';
+import * as finder from './state/finder-actions.ts';
+import * as rows from './state/row-actions.ts';
+import * as runs from './state/run-actions.ts';
 
-const BROWSING: readonly Mode[] = ['runs', 'cells', 'enlarged'];
 const PANES: readonly Mode[] = ['runs', 'cells'];
-const EVERY_MODE: readonly Mode[] = [...BROWSING, 'bar', 'finder', 'help'];
-const UP_DOWN = ['up', 'down', 'k', 'j'];
-const PAGES = ['pageup', 'pagedown'];
-const ENDS = ['g', 'G'];
+const BROWSING: readonly Mode[] = [...PANES, 'enlarged'];
+const ANYWHERE: readonly Mode[] = [...BROWSING, 'bar', 'finder', 'help'];
 
-function bind(
-  keys: readonly string[],
-  modes: readonly Mode[],
-  help: string,
-  act: Binding['act'],
-  hint?: Binding['hint'],
-): Binding {
-  return {keys, modes, help, act, hint};
+const UP_DOWN = {back: ['up', 'k'], keys: ['down', 'j']};
+const PAGES = {back: ['pageup'], keys: ['pagedown']};
+const ENDS = {back: ['g'], keys: ['G']};
+
+type Act = Binding['act'];
+const by =
+  (act: (explorer: Explorer, count: number) => void, count: number): Act =>
+  (explorer, way) =>
+    act(explorer, way * count);
+const byPage =
+  (act: (explorer: Explorer, count: number) => void): Act =>
+  (explorer, way) =>
+    act(explorer, way * Math.max(1, explorer.state.size.rows - 4));
+
+function look(key: string, command: string, help: string, hint?: string): Binding {
+  return {keys: [key], modes: BROWSING, help, hint, act: explorer => cells.peek(explorer, command)};
 }
-
-function look(key: string, command: string, help: string, hint?: Binding['hint']): Binding {
-  return bind([key], BROWSING, help, explorer => peek(explorer, command), hint);
-}
-
-const page = (explorer: Explorer): number => Math.max(1, explorer.state.size.rows - 4);
 
 const RUNS: readonly Binding[] = [
-  bind(UP_DOWN, ['runs'], 'previous and next run', focusRun, ['run', 1]),
-  bind(PAGES, ['runs'], 'a page of runs', (explorer, way) => focusRun(explorer, way * page(explorer))),
-  bind(ENDS, ['runs'], 'first and last run', (explorer, way) => focusRun(explorer, way * Infinity)),
-  bind(['space'], BROWSING, 'mark the run, to overlay it', toggleMark, ['mark', 5]),
-  bind(['A'], BROWSING, 'mark all listed runs, or none', toggleAllMarks),
-  bind(['O'], PANES, 'order by name, best or newest', cycleOrder),
-  bind(['F'], PANES, 'filter the run list', explorer =>
-    openBar(explorer, `${explorer.notebook.view.list?.text ?? 'list'} `),
-  ),
-  bind(
-    ['tab', 'shift+tab'],
-    PANES,
-    'change pane',
-    explorer => explorer.set({pane: explorer.state.pane === 'runs' ? 'cells' : 'runs'}),
-    ['pane', 2],
-  ),
+  {...UP_DOWN, modes: ['runs'], help: 'previous and next run', hint: 'run', act: runs.focusRun},
+  {...PAGES, modes: ['runs'], help: 'a page of runs', act: byPage(runs.focusRun)},
+  {...ENDS, modes: ['runs'], help: 'first and last run', act: by(runs.focusRun, Infinity)},
+  {keys: ['space'], modes: BROWSING, help: 'mark the run, to overlay it', hint: 'mark', act: runs.toggleMark},
+  {keys: ['A'], modes: BROWSING, help: 'mark all listed, or none', act: runs.toggleAllMarks},
+  {keys: ['O'], modes: PANES, help: 'order: best, newest, name', act: runs.cycleOrder},
+  {keys: ['F'], modes: PANES, help: 'filter the run list', act: runs.editListFilter},
+  {back: ['shift+tab'], keys: ['tab'], modes: PANES, help: 'change pane', hint: 'pane', act: cells.changePane},
 ];
 
 const CURSOR: readonly Binding[] = [
-  bind(
-    ['left', 'right', 'h', 'l'],
-    BROWSING,
-    'move the step cursor',
-    (explorer, way) => move(explorer, context => moveCursor(context, way, 1 / 80)),
-    ['step', 4],
-  ),
-  bind(['shift+left', 'shift+right'], BROWSING, 'move it far', (explorer, way) =>
-    move(explorer, context => moveCursor(context, way, 1 / 8)),
-  ),
-  bind([',', '.'], BROWSING, 'move it by one point', (explorer, way) =>
-    move(explorer, context => moveCursor(context, way, 0)),
-  ),
-  bind(['home', 'end', '^', '$'], BROWSING, 'to the start; to the end, and follow it', (explorer, way) =>
-    move(explorer, context => (way < 0 ? cursorToStart(context) : cursorTo(undefined, context))),
-  ),
-  bind(
-    ['[', ']'],
-    BROWSING,
-    'previous and next checkpoint',
-    (explorer, way) => {
-      move(explorer, context => toCheckpoint(context, way));
-      tellCheckpoint(explorer);
-    },
-    ['checkpoint', 7],
-  ),
-  bind(
-    ['N', 'n'],
-    BROWSING,
-    'previous and next event',
-    (explorer, way) => {
-      move(explorer, context => toEvent(context, way));
-      tellEvents(explorer);
-    },
-    ['event', 6],
-  ),
-  bind(['B'], BROWSING, 'to the best step', explorer => runCommand(explorer, 'goto best')),
-  bind(
-    ['-', '+', '_', '='],
-    BROWSING,
-    'zoom out and in around the cursor',
-    (explorer, way) => move(explorer, context => zoomBy(context, 2 ** -way)),
-    ['zoom', 10],
-  ),
-  bind(['0'], BROWSING, 'zoom all the way out', explorer => move(explorer, () => ({zoom: undefined}))),
-  bind(
-    ['y'],
-    BROWSING,
-    "copy the checkpoint's path, and show it",
-    explorer => copyPath(explorer, selectedPlace(explorer)?.checkpoint),
-    ['copy path', 9],
-  ),
+  {
+    back: ['left', 'h'],
+    keys: ['right', 'l'],
+    modes: BROWSING,
+    help: 'move it',
+    hint: 'step',
+    act: by(cursor.slide, 1 / 80),
+  },
+  {back: ['shift+left'], keys: ['shift+right'], modes: BROWSING, help: 'move it far', act: by(cursor.slide, 1 / 8)},
+  {back: [','], keys: ['.'], modes: BROWSING, help: 'move it by one point', act: cursor.nudge},
+  {back: ['home', '^'], keys: ['end', '$'], modes: BROWSING, help: 'to the start, and the end', act: cursor.toEnd},
+  {
+    back: ['['],
+    keys: [']'],
+    modes: BROWSING,
+    help: 'previous, next checkpoint',
+    hint: 'checkpoint',
+    act: cursor.walkCheckpoints,
+  },
+  {back: ['N'], keys: ['n'], modes: BROWSING, help: 'previous and next event', hint: 'event', act: cursor.walkEvents},
+  {keys: ['B'], modes: BROWSING, help: 'to the best step', act: explorer => bar.runCommand(explorer, 'goto best')},
+  {back: ['-'], keys: ['+', '='], modes: BROWSING, help: 'zoom out and in around it', hint: 'zoom', act: cursor.zoom},
+  {keys: ['0'], modes: BROWSING, help: 'zoom all the way out', act: by(cursor.zoom, -Infinity)},
+  {keys: ['y'], modes: BROWSING, help: "copy the checkpoint's path", hint: 'copy', act: rows.copyPath},
 ];
 
 const LOOKS: readonly Binding[] = [
-  look('r', 'runs', 'the leaderboard', ['all runs', 8]),
-  look('i', 'info', 'info and config', ['info', 12]),
+  look('r', 'runs', 'all runs as a table', 'table'),
+  look('i', 'info', 'info and config', 'info'),
   look('c', 'checkpoints', 'checkpoints'),
-  look('b', 'best', 'the best step and checkpoint'),
-  look('o', 'log', "the job's output at the cursor", ['log', 11]),
+  look('b', 'best', 'best step and checkpoint'),
+  look('o', 'log', 'job output at the cursor', 'log'),
   look('E', 'events', 'events'),
-  look('D', 'diff', 'config differences of the marked runs'),
-  look('C', 'compare within 1%', 'this run against the marked baseline'),
-  look('!', 'problems', 'files that could not be read'),
+  look('D', 'diff', 'config against the marked runs'),
+  look('C', 'compare within 1%', 'curves against the marked run'),
+  look('!', 'problems', 'files that were not read'),
 ];
 
 const CHARTS: readonly Binding[] = [
-  bind(['L'], BROWSING, 'logarithmic y axis', explorer => toggleFlag(explorer, 'log')),
-  bind(['s'], BROWSING, 'smooth more, then not at all', cycleSmoothing, ['smooth', 13]),
-  bind(['x'], BROWSING, 'x axis: time, tokens, epoch, step', cycleAxis),
-  bind(['Y'], BROWSING, 'the full y range, or the body', explorer => toggleFlag(explorer, 'full')),
-  bind(['S'], BROWSING, 'style: dots, line, default', cycleStyle),
+  {keys: ['L'], modes: BROWSING, help: 'logarithmic y axis', act: explorer => charts.toggleFlag(explorer, 'log')},
+  {keys: ['s'], modes: BROWSING, help: 'smooth more, then not', hint: 'smooth', act: charts.cycleSmoothing},
+  {keys: ['x'], modes: BROWSING, help: 'x axis: time, tokens, …', act: charts.cycleAxis},
+  {keys: ['Y'], modes: BROWSING, help: 'the full y range', act: explorer => charts.toggleFlag(explorer, 'full')},
+  {keys: ['S'], modes: BROWSING, help: 'style: dots or line', act: charts.cycleStyle},
 ];
 
 const CELLS: readonly Binding[] = [
-  bind(UP_DOWN, ['cells'], 'previous and next cell', selectCell, ['cell', 1]),
-  bind(ENDS, ['cells'], 'first and last cell', (explorer, way) => selectCell(explorer, way * Infinity)),
-  bind(PAGES, ['cells'], 'scroll within the cell', (explorer, way) => scrollCell(explorer, 0, way)),
-  bind(['enter', 'f'], PANES, 'show the cell full-screen', toggleEnlarged, ['full', 3.5]),
-  bind(['a'], PANES, 'add a cell below it', explorer => openBar(explorer)),
-  bind(['e'], BROWSING, 'edit it', editCell, ['edit', 14]),
-  bind(['d', 'delete'], ['cells'], 'delete it', deleteCell, ['delete', 3]),
-  bind(['K', 'J'], ['cells'], 'move it up and down', moveCell, ['move', 3]),
-  bind(['u'], PANES, 'undo', undo),
+  {...UP_DOWN, modes: ['cells'], help: 'previous and next cell', hint: 'cell', act: cells.selectCell},
+  {...ENDS, modes: ['cells'], help: 'first and last cell', act: by(cells.selectCell, Infinity)},
+  {...PAGES, modes: ['cells'], help: 'scroll within the cell', act: rows.scrollPage},
+  {keys: ['enter', 'f'], modes: PANES, help: 'show it full-screen', hint: 'full', act: cells.toggleEnlarged},
+  {keys: ['a'], modes: PANES, help: 'add a cell below it', act: explorer => bar.openBar(explorer)},
+  {keys: ['e'], modes: BROWSING, help: 'edit it', hint: 'edit', act: bar.editCell},
+  {keys: ['d', 'delete'], modes: ['cells'], help: 'delete it', hint: 'delete', act: cells.deleteCell},
+  {back: ['K'], keys: ['J'], modes: ['cells'], help: 'move it up and down', hint: 'move', act: cells.moveCell},
+  {keys: ['u'], modes: PANES, help: 'undo', act: cells.undo},
+  {keys: ['escape'], modes: ['cells'], help: 'back to the run list', act: cells.changePane},
 ];
 
 const ENLARGED: readonly Binding[] = [
-  bind(UP_DOWN, ['enlarged'], 'previous and next row; on a chart, run', (explorer, way) => scrollCell(explorer, way), [
-    'move',
-    1,
-  ]),
-  bind(PAGES, ['enlarged'], 'a page of rows', (explorer, way) => scrollCell(explorer, 0, way)),
-  bind(ENDS, ['enlarged'], 'first and last row', (explorer, way) => scrollCell(explorer, way * Infinity)),
-  bind(
-    ['enter'],
-    ['enlarged'],
-    "go to the row's run and step",
-    explorer => {
-      const place = selectedPlace(explorer);
-      if (place) goTo(explorer, place);
-      else toggleEnlarged(explorer);
-    },
-    ['go there', 2],
-  ),
-  bind(['a'], ['enlarged'], 'keep a quick look as a cell', explorer => {
-    const {enlarged, notebook} = explorer;
-    if (enlarged && !notebook.cells.includes(enlarged.cell)) addCell(explorer, enlarged.cell);
-    explorer.set({enlarged: undefined});
-  }),
-  bind(['escape', 'f', 'tab'], ['enlarged'], 'back to the notebook', toggleEnlarged, ['back', 0]),
+  {...UP_DOWN, modes: ['enlarged'], help: 'rows; on a chart, runs', hint: 'scroll', act: rows.scrollRows},
+  {...PAGES, modes: ['enlarged'], help: 'a page of rows', act: rows.scrollPage},
+  {...ENDS, modes: ['enlarged'], help: 'first and last row', act: by(rows.scrollRows, Infinity)},
+  {keys: ['enter'], modes: ['enlarged'], help: "to the row's run and step", hint: 'go', act: rows.followRow},
+  {keys: ['a'], modes: ['enlarged'], help: 'keep a look as a cell', act: cells.keepLook},
+  {
+    keys: ['escape', 'f', 'tab'],
+    modes: ['enlarged'],
+    help: 'back to the notebook',
+    hint: 'back',
+    act: cells.toggleEnlarged,
+  },
 ];
 
 const TYPING: readonly Binding[] = [
-  bind(['/'], BROWSING, 'find a checkpoint, run or metric', openFinder, ['find', 0.5]),
-  bind([':'], BROWSING, 'type a command', explorer => openBar(explorer), ['command', 0.5]),
-  bind(['shift+tab', 'tab'], ['bar'], 'complete the word', completeWord, ['complete', 1]),
-  bind(
-    ['up', 'down', 'ctrl+p', 'ctrl+n'],
-    ['bar'],
-    'earlier commands that start so',
-    (explorer, way) => typeInBar(explorer, {name: 'history', keypress: {name: way < 0 ? 'up' : 'down'}}),
-    ['history', 2],
-  ),
-  bind(['up', 'down', 'ctrl+p', 'ctrl+n', 'shift+tab', 'tab'], ['finder'], 'previous and next match', moveInFinder, [
-    'choose',
-    1,
-  ]),
-  bind(PAGES, ['finder'], 'a page of matches', (explorer, way) => moveInFinder(explorer, way * page(explorer))),
-  bind(
-    ['enter'],
-    ['bar', 'finder'],
-    'run the command; go to the match',
-    explorer => (explorer.state.bar ? submit : chooseHit)(explorer),
-    ['go', 0],
-  ),
-  bind(
-    ['escape', 'ctrl+g'],
-    ['bar', 'finder'],
-    'cancel',
-    explorer => explorer.set({bar: undefined, finder: undefined}),
-    ['cancel', 0],
-  ),
+  {keys: ['/'], modes: BROWSING, help: 'find a checkpoint, run or metric', hint: 'find', act: finder.openFinder},
+  {keys: [':'], modes: BROWSING, help: 'type a command', hint: 'command', act: explorer => bar.openBar(explorer)},
+  {
+    back: ['shift+tab'],
+    keys: ['tab'],
+    modes: ['bar'],
+    help: 'complete the word',
+    hint: 'complete',
+    act: bar.completeWord,
+  },
+  {
+    back: ['up', 'ctrl+p'],
+    keys: ['down', 'ctrl+n'],
+    modes: ['bar'],
+    help: 'earlier commands',
+    hint: 'history',
+    act: bar.recall,
+  },
+  {keys: ['enter'], modes: ['bar'], help: 'run the command', hint: 'go', act: bar.submit},
+  {
+    back: ['up', 'ctrl+p', 'shift+tab'],
+    keys: ['down', 'ctrl+n', 'tab'],
+    modes: ['finder'],
+    help: 'previous and next match',
+    hint: 'choose',
+    act: finder.moveInFinder,
+  },
+  {...PAGES, modes: ['finder'], help: 'a page of matches', act: byPage(finder.moveInFinder)},
+  {keys: ['enter'], modes: ['finder'], help: 'go to the match', hint: 'go', act: finder.chooseHit},
+  {keys: ['escape', 'ctrl+g'], modes: ['bar', 'finder'], help: 'cancel', hint: 'cancel', act: bar.cancel},
 ];
 
 const GENERAL: readonly Binding[] = [
-  bind(['?'], BROWSING, 'this help', explorer => explorer.set({help: 0}), ['help', 0]),
-  bind(UP_DOWN, ['help'], 'scroll the help', (explorer, way) => scrollHelp(explorer, way), ['scroll', 1]),
-  bind(
-    [...PAGES, 'b', 'space'],
-    ['help'],
-    'a page of help',
-    (explorer, way) => scrollHelp(explorer, way * page(explorer)),
-    ['page', 2],
-  ),
-  bind(['escape', '?', 'enter'], ['help'], 'close the help', explorer => explorer.set({help: undefined}), ['close', 0]),
-  bind(['escape'], ['cells'], 'back to the run list', explorer => explorer.set({pane: 'runs'})),
-  bind(['ctrl+l'], EVERY_MODE, 'draw the screen again', explorer => explorer.host.redraw()),
-  bind(['ctrl+z'], EVERY_MODE, 'suspend', explorer => explorer.host.suspend()),
-  bind(['q'], [...BROWSING, 'help'], 'quit', explorer => explorer.host.quit(), ['quit', 3]),
-  bind(['ctrl+c'], EVERY_MODE, 'quit from anywhere', explorer => explorer.host.quit()),
+  {keys: ['?'], modes: BROWSING, help: 'this help', hint: 'help', act: explorer => explorer.set({help: 0})},
+  {...UP_DOWN, modes: ['help'], help: 'scroll the help', hint: 'scroll', act: scrollHelp},
+  {
+    back: ['pageup'],
+    keys: ['pagedown', 'space'],
+    modes: ['help'],
+    help: 'a page of help',
+    hint: 'page',
+    act: byPage(scrollHelp),
+  },
+  {
+    keys: ['escape', '?', 'enter'],
+    modes: ['help'],
+    help: 'close the help',
+    hint: 'back',
+    act: explorer => explorer.set({help: undefined}),
+  },
+  {keys: ['ctrl+l'], modes: ANYWHERE, help: 'draw the screen again', act: explorer => explorer.host.redraw()},
+  {keys: ['ctrl+z'], modes: ANYWHERE, help: 'suspend', act: explorer => explorer.host.suspend()},
+  {keys: ['q'], modes: [...BROWSING, 'help'], help: 'quit', hint: 'quit', act: explorer => explorer.host.quit()},
+  {keys: ['ctrl+c'], modes: ANYWHERE, help: 'quit from anywhere', act: explorer => explorer.host.quit()},
 ];
 
 /** The one table behind dispatch, the footer, the help screen and the manual. */
@@ -254,19 +193,20 @@ export function bindingsIn(mode: Mode): Binding[] {
 
 export function press(explorer: Explorer, key: Key): void {
   const {mode} = explorer;
-  const binding = key.name === 'paste' ? undefined : bindingsIn(mode).find(each => each.keys.includes(key.name));
+  const binding = bindingsIn(mode).find(({keys, back = []}) => [...keys, ...back].includes(key.name));
   if (explorer.state.message) explorer.set({message: undefined});
-  if (binding) binding.act(explorer, binding.keys.indexOf(key.name) % 2 === 0 ? -1 : 1);
-  else if (mode === 'bar') typeInBar(explorer, key);
-  else if (mode === 'finder') typeInFinder(explorer, key);
+  if (binding) binding.act(explorer, binding.keys.includes(key.name) ? 1 : -1);
+  else if (mode === 'bar') bar.typeInBar(explorer, key);
+  else if (mode === 'finder') finder.typeInFinder(explorer, key);
   else if (key.name === 'paste') {
     // Pasted text is never taken for keys: it waits in the command bar.
-    openBar(explorer);
-    typeInBar(explorer, key);
+    bar.openBar(explorer);
+    bar.typeInBar(explorer, key);
   }
 }
 
-function scrollHelp(explorer: Explorer, by: number): void {
+function scrollHelp(explorer: Explorer, lines: number): void {
   const {help = 0, size} = explorer.state;
-  explorer.set({help: Math.max(0, Math.min(helpLines(KEYMAP, size.columns).length - (size.rows - 2), help + by))});
+  const last = helpLines(KEYMAP, size.columns).length - (size.rows - 2);
+  explorer.set({help: Math.max(0, Math.min(last, help + lines))});
 }

@@ -4,7 +4,7 @@ import {split} from 'shlex';
 import {describe, expect, test} from 'vitest';
 import {USAGE} from '../../src/cli/options.ts';
 import {COMMANDS, usageOf} from '../../src/commands/index.ts';
-import {keyLabel} from '../../src/ui/binding.ts';
+import {labelsOf} from '../../src/ui/binding.ts';
 import {SIGNS} from '../../src/ui/help.ts';
 import {KEYMAP} from '../../src/ui/keymap.ts';
 import {PROGRAM, trainview} from '../cli/run.ts';
@@ -60,7 +60,7 @@ test('the key reference is up to date', async () => {
   };
   const where = modes => (modes.length === 6 ? 'anywhere' : modes.map(mode => places[mode]).join(', '));
   const sections = KEYMAP.map(({title, bindings}) => {
-    const rows = bindings.map(({keys, help, modes}) => [keys.map(keyLabel).map(code).join(' '), help, where(modes)]);
+    const rows = bindings.map(binding => [labelsOf(binding).map(code).join(', '), binding.help, where(binding.modes)]);
     return `## ${title}\n\n${table(['Keys', 'Do', 'Where'], rows)}`;
   });
   const parts = {

@@ -20,7 +20,12 @@ function runsOf(cells) {
   const runs = [];
   cells.forEach((cell, column) => {
     const last = runs.at(-1);
-    if (last && (last.glyphs[0] === ' ') === (cell.glyph === ' ') && ['colour', 'bold', 'inverse'].every(key => last[key] === cell[key])) last.glyphs.push(cell.glyph);
+    if (
+      last &&
+      (last.glyphs[0] === ' ') === (cell.glyph === ' ') &&
+      ['colour', 'bold', 'inverse'].every(key => last[key] === cell[key])
+    )
+      last.glyphs.push(cell.glyph);
     else runs.push({...cell, column, glyphs: [cell.glyph]});
   });
   return runs;
@@ -36,8 +41,7 @@ export function svgOf(screen, {back, text}) {
       const length = round(glyphs.length * CELL.width);
       const style = `fill="${inverse ? back : ink}"${bold ? ' font-weight="bold"' : ''}`;
       return [
-        inverse &&
-          `<rect x="${x(column)}" y="${top}" width="${length}" height="${CELL.height}" fill="${ink}"/>`,
+        inverse && `<rect x="${x(column)}" y="${top}" width="${length}" height="${CELL.height}" fill="${ink}"/>`,
         content && `<text x="${x(column)}" textLength="${length}" y="${top + 13}" ${style}>${content}</text>`,
       ].filter(Boolean);
     }),

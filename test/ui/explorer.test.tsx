@@ -119,7 +119,7 @@ describe('the cursor', () => {
   test('zooms around itself', async () => {
     const {type} = await open(catalog);
     const axis = screen => screen.match(/step {2,}\d.*/)[0];
-    expect(axis(await type(':goto 940\r++++'))).toMatch(/900 .*940.* 1k/);
+    expect(axis(await type(':goto 940\r++++'))).toMatch(/^step +880 .*940.* 1,000$/);
     expect(axis(await type('0'))).toContain('2k');
   });
 
@@ -153,7 +153,7 @@ describe('cells', () => {
   test("a key that changes a chart edits the cell's text", async () => {
     const {type} = await open(catalog);
     expect(cellsOn(await type('Lssx'))).toContain('plot loss, eval_loss log smooth 0.9 vs epoch');
-    expect(cellsOn(await type('Lssx'))).toContain('plot loss, eval_loss');
+    expect(cellsOn(await type('Lssxx'))).toContain('plot loss, eval_loss');
   });
 
   test('a chart goes full-screen, and the runs still go by', async () => {
@@ -224,7 +224,7 @@ describe('the command bar', () => {
 test('the help has every key, and q quits', async () => {
   const {type, calls} = await open(catalog, {rows: 120});
   const help = (await type('?')).split('\n');
-  const text = [help.map(line => line.slice(14, 50)), help.map(line => line.slice(64))]
+  const text = [help.map(line => line.slice(13, 50)), help.map(line => line.slice(63))]
     .flat()
     .join(' ')
     .replace(/\s+/g, ' ');
@@ -244,7 +244,7 @@ test('no keys at any size overflow the screen or break it', async () => {
         const lines = (await type(key)).split('\n');
         expect(lines).toHaveLength(rows);
         expect(Math.max(...lines.map(widthOf))).toBeLessThanOrEqual(columns);
-        expect(lines.join('\n')).not.toMatch(/ERROR|could not be computed|undefined/);
+        expect(lines.join('\n')).not.toMatch(/ERROR|could not be (?:computed|drawn)|undefined/);
       }
     }),
     {seed: 8, numRuns: 30, endOnFailure: true},

@@ -29,7 +29,10 @@ export function findOverfit(run: Run, until: number): Finding | undefined {
   const needed = Math.max(Math.log1p(LEAST_RISE), (reach >= 4 ? 2 : 4) * noise);
   // A few points do not tell their noise, so they must rise steadily or far.
   const steady = (): boolean => value.every((one, at) => at <= best || one > value[at - 1]);
-  if (!(RATIO(now, floor) >= needed) || (value.length < FEW && now < 1.25 * floor && !steady())) return undefined;
+  const isClear = RATIO(now, floor) >= needed && !(value.length < FEW && now < 1.25 * floor && !steady());
+  // A steep turn in a short curve passes for noise, but no noise keeps all later points far above the lowest.
+  const staysFarUp = after >= 4 && value.subarray(best + 1).every(later => later >= 1.5 * floor);
+  if (!isClear && !staysFarUp) return undefined;
 
   const [from, to] = [held.step[best], held.step[value.length - 1]];
   if (!keptFalling(loss, from, to)) return undefined;

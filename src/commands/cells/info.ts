@@ -74,7 +74,7 @@ function progressFacts(run: Run, now: number): Fact[] {
       min(run.metrics.values(), metric => metric.time?.[0]),
       dateTime,
     ),
-    fact('last point', lastPointAt, dateTime),
+    fact('last written', lastPointAt, dateTime),
   ].flat();
 }
 

@@ -36,7 +36,8 @@ function kindOf(expression: Expression): string {
   return words.findLast(word => !/^(?:|train(?:ing)?|eval|val(?:id(?:ation)?)?|test|epoch|step)$/.test(word)) ?? name;
 }
 
+/** The mean without the steep start. */
 function sizeOf({value}: Curve): number {
-  const {sum, finite} = summarize(value, value.length >> 1);
+  const {sum, finite} = summarize(value, value.length >> 3);
   return Math.abs(sum / finite);
 }

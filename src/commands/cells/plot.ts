@@ -1,3 +1,4 @@
+import {extent, max, rollup} from 'd3-array';
 import {align, resample} from '../../analysis/align.ts';
 import {CLOCKS} from '../../analysis/clocks.ts';
 import {bandOf} from '../../analysis/group.ts';
@@ -45,7 +46,7 @@ export const plot: CellCommand = {
   what: '[EXPR, …]',
   summary: 'curves',
   details:
-    'X is `tokens`, `time`, `epoch` or any metric; `time` leaves out the gaps between attempts. `smooth` is the debiased ' +
+    'X is `tokens`, `time`, `epoch`, `progress` or any metric; `time` leaves out the gaps between attempts, and `progress` stretches each run from 0 to 100. `smooth` is the debiased ' +
     'moving average that TensorBoard uses, over all points. `by` draws the mean and standard deviation of each group of ' +
     'runs, over all listed runs unless some are marked. `full` makes the y range hold every point instead of the body of ' +
     'the curve. Metrics of different kinds get a panel each.',
@@ -89,13 +90,30 @@ export const plot: CellCommand = {
       checkpoints: statement.by ? [] : placed(lead.checkpoints).checkpoints,
       events: statement.by ? [] : (context.eventsOf(lead) ?? []),
     };
-    return {table, picture: chart, caption: leftOut(statement.by ? runs : drawn, runs)};
+    return {
+      table,
+      picture: chart,
+      caption: (!statement.vs && unequal(curves)) || leftOut(statement.by ? runs : drawn, runs),
+    };
   },
 };
 
 function headlines(runs: readonly Run[]): Expression[] {
   if (runs.some(run => findRole(run.metrics, 'loss'))) return [nameExpression('loss')];
   return [...new Set(runs.flatMap(run => headlineOf(run) ?? []))].map(nameExpression);
+}
+
+/** A run that is a twentieth as long as another takes up only a few columns. */
+function unequal(curves: readonly Curve[]): Result['caption'] {
+  const [shortest = 0, longest = 0] = extent(
+    rollup(
+      curves,
+      own => max(own, ({x}) => x[x.length - 1]),
+      curve => curve.owner,
+    ).values(),
+    end => end,
+  );
+  return shortest > 0 && longest > 20 * shortest ? dim('lengths differ; try vs progress') : undefined;
 }
 
 function leftOut(drawn: readonly Run[], runs: readonly Run[]): Result['caption'] {

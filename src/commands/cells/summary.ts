@@ -6,6 +6,7 @@ import {progressOf} from '../../analysis/progress.ts';
 import {etaOf, statusOf} from '../../analysis/status.ts';
 import {callsForALook, type RunEvent} from '../../model/event.ts';
 import {counted, dateTime, grouped, roughly} from '../../model/figures.ts';
+import {memo} from '../../model/memo.ts';
 import {dim, type Line, type Paragraph, SEVERITY_TONES, type Span} from '../../model/result.ts';
 import {type Checkpoint, placeOf, type Run, type Status, type Stop} from '../../model/run.ts';
 import {type Field, phrases, runHeading, stateSpan, statusSpan, tableOf} from '../columns.ts';
@@ -117,8 +118,10 @@ function tally(alike: readonly RunEvent[]): Line {
   return [{text: alike.length > 1 ? counted(alike.length, kind, plural) : kind, tone}, {text: ` ${where}`}];
 }
 
+const wholeVerdict = memo((run: Run) => verdictOf(Lens.of(run, NO_FILTER)));
+
 function advice(run: Run, events: readonly RunEvent[], death: Stop | undefined): Remark {
-  const verdict = verdictOf(Lens.of(run, NO_FILTER));
+  const verdict = wholeVerdict(run);
   const restart = death || events.some(event => event.kind === 'divergence') ? restartPoint(run, events) : undefined;
   const best = restart ? undefined : verdict?.saved?.checkpoint;
   const named = (words: string, {name, state}: Checkpoint): Line => [

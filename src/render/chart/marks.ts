@@ -63,6 +63,9 @@ export function markSpikes(
   for (const {column, row} of marks) canvas.put(column, row, '▲', named ? 'warning' : curve.colour);
   for (const {column, row, step} of named ? marks.sort((a, b) => a.height - b.height) : []) {
     const text = grouped(step);
-    [2, -text.length - 1, 3, 4, 5, 6].some(offset => canvas.label(column + offset, row, text, 'warning'));
+    // A spike that is several columns wide is named after its last.
+    let end = column + 1;
+    while (end < column + 6 && (canvas.at(end, row) ?? ' ') !== ' ') end++;
+    if (!canvas.label(end + 1, row, text, 'warning')) canvas.label(column - text.length - 1, row, text, 'warning');
   }
 }

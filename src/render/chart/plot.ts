@@ -41,9 +41,7 @@ export function drawPlot(panel: Panel, chart: Chart, range: Range, width: number
     for (const ghost of curve.superseded)
       drawDots(canvas, rows, reduce(ghost, range, canvas.width * 2).trend, rowOf, 'dim');
   }
-  drawn.forEach((each, index) => {
-    drawBand(canvas, rows, each, range, rowOf, keys[index].tone);
-  });
+  for (const [index, each] of drawn.entries()) drawBand(canvas, rows, each, range, rowOf, keys[index].tone);
   // The leading curve is drawn last, so that nothing hides it; single points go on top of all lines.
   for (let index = drawn.length - 1; index >= 0; index--) {
     const [{curve, cut}, {sign, tone}] = [drawn[index], keys[index]];
@@ -51,10 +49,8 @@ export function drawPlot(panel: Panel, chart: Chart, range: Range, width: number
     if (dots) drawDots(canvas, rows, reduce(curve, range, canvas.width * 2).trend, rowOf, tone);
     else drawLine(canvas, rows, cut.trend, rowOf, sign === '━' ? PENS.heavy : PENS.thin, tone);
   }
-  drawn.forEach((each, index) => {
-    markPoints(canvas, rows, each, rowOf, keys[index]);
-    if (tagged) markTag(canvas, rows, each.cut.trend, rowOf, keys[index]);
-  });
+  for (const [index, each] of drawn.entries()) markPoints(canvas, rows, each, rowOf, keys[index]);
+  for (const [index, {cut}] of tagged ? drawn.entries() : []) markTag(canvas, rows, cut.trend, rowOf, keys[index]);
   for (const each of drawn) markSpikes(canvas, rows, each, range, rowOf, drawn.length <= 2 || each === drawn[0]);
   drawAxis(canvas, rows, chart, drawn, range);
   return {canvas, rows, labels, keys};

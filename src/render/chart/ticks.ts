@@ -16,7 +16,9 @@ export function roundTicks({from, to}: Range, count: number): Tick[] {
   const digits = Math.min(15, magnitude(largest) - magnitude(step) + 1);
   const label = (value: number): string => {
     if (largest >= 1000)
-      return digits > 4 && largest < 1e9 ? figure(value, digits) : compact(value, Math.max(3, digits));
+      return digits > (largest < 1e5 ? 2 : 4) && largest < 1e9
+        ? figure(value, digits)
+        : compact(value, Math.max(3, digits));
     if (largest < 0.01) return value === 0 ? '0' : Number(value.toPrecision(digits)).toExponential();
     return value.toFixed(Math.max(0, -magnitude(step)));
   };

@@ -24,7 +24,7 @@ type Props = {
 /** A cell's text, with its result below it. */
 export function CellView(props: Props): ReactElement {
   const {box, width, gap} = props;
-  const {body, seen} = bodyOf(props);
+  const {body, seen} = guardedBodyOf(props);
   return (
     <Box flexDirection="column" height={1 + box.height + gap} flexShrink={0}>
       <Lines lines={[titleOf(props, seen)]} width={width} />
@@ -35,6 +35,16 @@ export function CellView(props: Props): ReactElement {
 
 /** The first and last row in sight, counted from 0. */
 type Seen = readonly [number, number] | undefined;
+
+/** Rows are computed as they are drawn, and a fault in one cell must not end the explorer. */
+function guardedBodyOf(props: Props): {body: ReactElement; seen?: Seen} {
+  try {
+    return bodyOf(props);
+  } catch (error) {
+    const outcome = new Mistake(`could not be drawn: ${(error as Error).message}`);
+    return bodyOf({...props, box: {...props.box, outcome}});
+  }
+}
 
 function bodyOf({box: {outcome, height, scroll, text}, width, view}: Props): {body: ReactElement; seen?: Seen} {
   const indented = (lines: readonly Line[]): ReactElement => (

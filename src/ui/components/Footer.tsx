@@ -4,10 +4,9 @@ import {complete} from '../../commands/complete.ts';
 import {COMMANDS, usageOf} from '../../commands/index.ts';
 import {dim, type Line} from '../../model/result.ts';
 import {clip, fit, spaces, spread, widthOf, wrap} from '../../render/text.ts';
-import {shortLabel} from '../binding.ts';
-import {bindingsIn} from '../keymap.ts';
+import {hintsFor} from '../hints.ts';
 import type {Editor} from '../state/editor.ts';
-import type {Bar, Explorer, Mode} from '../state/explorer.ts';
+import type {Bar, Explorer} from '../state/explorer.ts';
 import {Lines} from './Lines.tsx';
 
 /** The last line: keys, a message, or a text field. When it needs more lines it covers the cells, which stay put. */
@@ -24,7 +23,7 @@ export function Footer({explorer, below}: {readonly explorer: Explorer; readonly
 function linesOf(explorer: Explorer, width: number, below: number): Line[] {
   const {bar, finder, message} = explorer.state;
   const withHints = (field: Line): Line =>
-    widthOf(field) < width / 2 ? spread(field, hints(explorer.mode, width >> 1), width) : field;
+    widthOf(field) < width / 2 ? spread(field, hintsFor(explorer, width >> 1), width) : field;
   if (bar) {
     const {line, offset} = field(':', bar.editor, width);
     return [rule(width + 1), ...assistance(explorer, bar, width, offset), withHints(line)];
@@ -35,29 +34,11 @@ function linesOf(explorer: Explorer, width: number, below: number): Line[] {
     return lines.length > 1 ? [rule(width + 1), ...lines] : lines;
   }
   const more = below > 0 && explorer.mode === 'cells' ? [dim(`↓ ${below} more`)] : [];
-  return [spread([spaces(1), ...hints(explorer.mode, width - 1 - widthOf(more))], more, width)];
+  return [spread([spaces(1), ...hintsFor(explorer, width - 1 - widthOf(more))], more, width)];
 }
 
 function rule(width: number): Line {
   return [dim('─'.repeat(width))];
-}
-
-/** The keys that matter in a mode: as many as fit, in the order of the key table. */
-function hints(mode: Mode, width: number): Line {
-  const all = bindingsIn(mode).flatMap(binding =>
-    binding.hint
-      ? [{spare: binding.hint[1], line: [{text: shortLabel(binding), bold: true}, dim(` ${binding.hint[0]}  `)]}]
-      : [],
-  );
-  let room = width + 2;
-  const kept = all
-    .toSorted((a, b) => a.spare - b.spare)
-    .filter(({line}) => {
-      room -= widthOf(line);
-      return room >= 0;
-    });
-  const line = all.filter(each => kept.includes(each)).flatMap(each => each.line);
-  return line.map((span, index) => (index === line.length - 1 ? {...span, text: span.text.trimEnd()} : span));
 }
 
 /** The text with its caret, slid sideways when it is too long. `offset` is how many characters are out of sight. */

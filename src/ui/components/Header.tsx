@@ -10,7 +10,7 @@ import {Lines} from './Lines.tsx';
 export function Header({explorer}: {readonly explorer: Explorer}): ReactElement {
   const width = explorer.state.size.columns;
   const {snapshot, context} = explorer.notebook;
-  const {runs, focused, view, problems, now} = context;
+  const {runs, marked, focused, view, problems, now} = context;
   const {loading, stuck} = snapshot;
   const live = runs.filter(run => statusOf(run, now) === 'running').length;
   const state = apart([
@@ -23,7 +23,7 @@ export function Header({explorer}: {readonly explorer: Explorer}): ReactElement 
     view.steps && {text: view.steps.text.trim(), tone: 'accent', bold: true},
     view.where && {text: view.where.text.trim(), tone: 'accent', bold: true},
     view.zoom && {text: 'zoomed (0)', tone: 'accent'},
-    view.marked.length > 0 && {text: `${grouped(view.marked.length)} marked`, tone: 'accent'},
+    marked.length > 0 && {text: `${grouped(marked.length)} marked`, tone: 'accent'},
   ]);
   const step = apart([view.cursor !== undefined && {text: `step ${grouped(view.cursor)}`, bold: true}]);
   let room = width - 1 - widthOf([...state, ...filters, ...step]);

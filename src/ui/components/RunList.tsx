@@ -29,11 +29,11 @@ export function RunList({context, width, height, active}: Props): ReactElement {
   const top = useRef(0);
   const margin = Math.min(SCROLL_MARGIN, (room - 1) >> 1);
   top.current = Math.max(0, Math.min(Math.max(top.current, at + margin + 1 - room), at - margin, listed.length - room));
-  const marked = new Set(view.marked);
+  const marked = new Set(context.marked);
   const rows = listed.slice(top.current, top.current + room).flatMap(run => {
     const lead: Line = [
       {text: run === focused ? '▸' : ' ', tone: 'accent', bold: true},
-      {text: marked.has(run.id) ? '●' : ' ', tone: context.colourOf(run)},
+      {text: marked.has(run) ? '●' : ' ', tone: context.colourOf(run)},
     ];
     const name = (size: number): Line => [
       {

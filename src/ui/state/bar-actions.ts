@@ -26,6 +26,14 @@ export function typeInBar(explorer: Explorer, key: Key): void {
   explorer.set({bar: leaves ? undefined : {editor, editing}});
 }
 
+export function recall(explorer: Explorer, direction: Direction): void {
+  typeInBar(explorer, {name: 'history', keypress: {name: direction < 0 ? 'up' : 'down'}});
+}
+
+export function cancel(explorer: Explorer): void {
+  explorer.set({bar: undefined, finder: undefined});
+}
+
 /** Puts the next completion in place of the word before the caret. The only one there is gets a space after it. */
 export function completeWord(explorer: Explorer, direction: Direction): void {
   const {editor, editing, cycle} = explorer.state.bar as Bar;

@@ -1,10 +1,11 @@
-import {find} from '../../commands/finder.ts';
+import {find, type Hit} from '../../commands/finder.ts';
 import {spell} from '../../language/expression.ts';
+import {lastCall} from '../../model/memo.ts';
 import type {Key} from '../keys.ts';
 import {runCommand} from './bar-actions.ts';
+import {goTo} from './cursor-actions.ts';
 import {Editor} from './editor.ts';
 import type {Explorer, Finder} from './explorer.ts';
-import {goTo, tellCheckpoint} from './run-actions.ts';
 
 export function openFinder(explorer: Explorer): void {
   explorer.set({finder: {editor: new Editor(''), index: 0}});
@@ -17,11 +18,13 @@ export function typeInFinder(explorer: Explorer, key: Key): void {
   explorer.set({finder: leaves ? undefined : {editor, index: 0}});
 }
 
+const search = lastCall(find);
+
 /** Worked out when drawn or chosen, so a batch of typed letters costs one search. */
-export const hitsOf = (explorer: Explorer): ReturnType<typeof find> => {
+export function hitsOf(explorer: Explorer): Hit[] {
   const {runs, focused} = explorer.notebook.context;
-  return find(explorer.state.finder?.editor.text ?? '', runs, focused);
-};
+  return search(explorer.state.finder?.editor.text ?? '', runs, focused);
+}
 
 export function moveInFinder(explorer: Explorer, by: number): void {
   const finder = explorer.state.finder as Finder;
@@ -33,7 +36,6 @@ export function chooseHit(explorer: Explorer): void {
   if (!hit) return;
   if (hit.place) {
     goTo(explorer, hit.place);
-    tellCheckpoint(explorer);
     return;
   }
   const {scope, runs} = explorer.notebook.context;

@@ -171,6 +171,11 @@ describe('overfit', () => {
     ]);
   });
 
+  test('is found in a short curve that turns steeply and unevenly', () => {
+    const turning = [4.4, 2.5, 2.1, 1.7, 1.6, 2.5, 3.6, 3.5, 2.9, 3.9, 4.3];
+    expect(events({loss: healthy(300), eval_loss: evaluated(turning)})).toMatchObject([{kind: 'overfit'}]);
+  });
+
   test('is not a noisy plateau, one bad evaluation, or a training loss that is flat too', () => {
     const plateau = curve(100, (_, noise) => 1 + 0.05 * noise());
     expect(found({loss: healthy(300), eval_loss: evaluated(plateau)})).toEqual([]);
