@@ -12,7 +12,6 @@ import {
   writeFileSync,
 } from 'node:fs';
 import {dirname, join, relative} from 'node:path';
-import {inject} from 'postject';
 import {filesIn, root} from './checkout.js';
 import {notice} from './licences.js';
 import {bundleLauncher} from './scripts.js';
@@ -45,8 +44,9 @@ function packedDemo() {
   return JSON.stringify({edition, files: Object.fromEntries(entries)});
 }
 
-/** Node's own packing of the launcher and the files that it reads. */
-function blobOf(assets, scratch) {
+/** Writes `trainview` into the scratch folder. What the tools say is shown only if they fail. */
+function assemble(assets, scratch) {
+  const node = (...args) => execFileSync(process.execPath, args, {cwd: scratch, stdio: 'pipe'});
   for (const [name, content] of Object.entries(assets)) writeFileSync(join(scratch, name), content);
   const config = {
     main: 'trainview.cjs',
@@ -55,8 +55,9 @@ function blobOf(assets, scratch) {
     disableExperimentalSEAWarning: true,
   };
   writeFileSync(join(scratch, 'config.json'), JSON.stringify(config));
-  execFileSync(process.execPath, ['--experimental-sea-config', 'config.json'], {cwd: scratch, stdio: 'pipe'});
-  return readFileSync(join(scratch, 'blob'));
+  node('--experimental-sea-config', 'config.json');
+  copyFileSync(process.execPath, join(scratch, 'trainview'));
+  node(join(root, 'node_modules/.bin/postject'), 'trainview', 'NODE_SEA_BLOB', 'blob', '--sentinel-fuse', FUSE);
 }
 
 if (process.platform !== 'linux') refuse('this is not Linux');
@@ -72,10 +73,8 @@ const assets = {
 };
 const scratch = mkdtempSync(join(dist, '.executable-'));
 try {
-  const draft = join(scratch, 'trainview');
-  copyFileSync(process.execPath, draft);
-  await inject(draft, 'NODE_SEA_BLOB', blobOf(assets, scratch), {sentinelFuse: FUSE});
-  renameSync(draft, join(dist, 'trainview'));
+  assemble(assets, scratch);
+  renameSync(join(scratch, 'trainview'), join(dist, 'trainview'));
 } finally {
   rmSync(scratch, {recursive: true});
 }

@@ -1,16 +1,21 @@
 /** The first step of most npm scripts, which npm also runs by itself before it packs or installs from git. */
+import {existsSync, mkdirSync, realpathSync, unlinkSync} from 'node:fs';
+import {join} from 'node:path';
+import {root} from './checkout.js';
 import {makeReady} from './ready.js';
 
-const {env} = process;
-
-// npm prepares a git URL by running `npm install` in a clone, and passes --global on to that. Without --install-links,
-// this links the clone into the global folder; npm then deletes the clone and reports success.
-const isInNpmsClone = env._PACOTE_NO_PREPARE_ !== undefined;
-const isGlobal = env.npm_config_global === 'true' || env.npm_config_location === 'global';
-if (isInNpmsClone && isGlobal && env.npm_config_install_links !== 'true') {
-  const url = env._PACOTE_NO_PREPARE_.split('\n').at(-1);
-  console.error(`trainview: npm would leave a dead link. Install it with:\n  npm install -g --install-links ${url}`);
-  process.exit(1);
+/**
+ * npm prepares a git URL by running `npm install` in a temporary clone, and passes --global on to that, which puts a
+ * link to the clone in place of the folder that the package is about to be unpacked into. npm would unpack through the
+ * link, delete the clone and report success. So the folder is put back.
+ */
+function undoLinkToClone({_PACOTE_NO_PREPARE_: preparing, npm_config_global_prefix: prefix, npm_package_name: name}) {
+  if (preparing === undefined || prefix === undefined) return;
+  const place = join(prefix, 'lib/node_modules', name);
+  if (!existsSync(place) || realpathSync(place) !== realpathSync(root)) return;
+  unlinkSync(place);
+  mkdirSync(place);
 }
 
+undoLinkToClone(process.env);
 makeReady();

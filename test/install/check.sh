@@ -15,7 +15,7 @@ fail() { echo "failed: $*" >&2; exit 1; }
 
 check_tarball() {
   npm pack "$checkout" >/dev/null
-  npm install -g --engine-strict --prefix "$PWD/prefix" ./trainview-*.tgz
+  npm install -g --offline --engine-strict --prefix "$PWD/prefix" ./trainview-*.tgz
   runs "$PWD/prefix/bin/trainview"
 }
 
@@ -40,14 +40,12 @@ check_git() {
   npm install --prefix project "$url"
   runs "$PWD/project/node_modules/.bin/trainview"
 
-  if npm install -g --prefix "$PWD/prefix" "$url" 2>complaint; then
+  # Each of these but the first also replaces an earlier install.
+  for links in --no-install-links --install-links --no-install-links; do
+    npm install -g "$links" --prefix "$PWD/prefix" "$url"
     runs "$PWD/prefix/bin/trainview"
-  else
-    grep -F "npm install -g --install-links $url" complaint || fail "$(cat complaint)"
-    [ -z "$(find . -path './prefix/*' -type l)" ] || fail 'a link was left behind'
-  fi
-  npm install -g --install-links --prefix "$PWD/prefix" "$url"
-  runs "$PWD/prefix/bin/trainview"
+  done
+  npx --yes --cache "$PWD/npm-cache" "$url" --demo -e runs | grep bert-base >/dev/null || fail 'npx printed no runs'
 }
 
 [ $# -gt 0 ] || set -- tarball executable clone git
