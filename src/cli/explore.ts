@@ -11,7 +11,7 @@ import {complain, complainOfNoRuns} from './complaints.ts';
 import {lookOf} from './look.ts';
 
 /** Milliseconds that a disk gets at the end: for an export under way, the last save, and a read that may or does hang. */
-const GRACE = {exporting: 20_000, saving: 3000, reading: 1500, stuck: 50};
+const GRACE = {exporting: 20_000, saving: 2000, reading: 1000, stuck: 50};
 
 /** Runs the explorer to its end, and gives the exit status. */
 export async function explore({options, paths, script, startWorker}: Call): Promise<number> {

@@ -6,7 +6,7 @@ import {expect, onTestFinished, test} from 'vitest';
 import {csv, eventFile, events, jsonl, range, trainerState} from '../load/tree.ts';
 import {history, run, wandbFile} from '../writers/wandb.ts';
 import {KEYS} from './pty.ts';
-import {quit, site} from './session.ts';
+import {poll, quit, site} from './session.ts';
 
 const STEPS = range(1, 100);
 const rows = (steps, seed = 0) => csv(steps, {seed}).replace(/.*\n/, '');
@@ -46,6 +46,30 @@ test('a writer that is killed mid-record and resumes from an earlier step: live 
   expect(pointsIn('live.json')).toEqual(pointsIn('fresh.json'));
   expect(pointsIn('live.json').flatMap(point => (point.superseded ? [] : point.step))).toEqual(range(1, 180));
   expect(pointsIn('live.json').flatMap(point => (point.superseded ? point.step : []))).toEqual(range(141, 160));
+});
+
+test('files are polled, the quiet ones less often, and only new bytes are read', async () => {
+  const long = csv(range(1, 40_000));
+  const here = site({'lively/metrics.csv': long, 'quiet/metrics.csv': csv(STEPS, {seed: 1})});
+  const env = here.preload(`
+    const fs = require('node:fs');
+    const {readSync, statSync} = fs;
+    const note = (what, result) => (fs.appendFileSync('calls', what + '\\n'), result);
+    fs.watch = undefined;
+    fs.statSync = (path, options) => note(path, statSync(path, options));
+    fs.readSync = (...args) => (count => note(count, count))(readSync(...args));
+  `);
+  const pty = await here.explore([], {env});
+  const calls = () => readFileSync(join(here.home, 'calls'), 'utf8').split('\n');
+  const looksAt = run => calls().filter(path => path === here.path(`${run}/metrics.csv`)).length;
+  const bytesRead = () => calls().reduce((sum, count) => sum + (Number(count) || 0), 0);
+  expect(bytesRead()).toBeGreaterThan(long.length);
+
+  here.write('../calls', '');
+  here.append('lively/metrics.csv', '40001,0.911\n');
+  await pty.until('0.911');
+  await poll(() => looksAt('quiet') > 0 && looksAt('lively') > looksAt('quiet') + 2).toBe(true);
+  expect(bytesRead()).toBeLessThan(long.length / 10);
 });
 
 test('half a number waits for its rest, while a finished file keeps a last row without a newline', async () => {
@@ -125,7 +149,7 @@ test('cursor, zoom, focus and a half-typed command stay put, and a cursor at the
   pty.press(`${KEYS.down}:goto 40\r++:plot los`);
   await pty.until(':plot los');
   const place = /zoomed.* n +step 40$/;
-  expect(pty.lines[0]).toMatch(place);
+  await pty.until(() => place.test(pty.lines[0]));
 
   here.append('n/metrics.csv', rows(range(101, 150), 1));
   here.write('a/metrics.csv', csv(STEPS, {seed: 2}));

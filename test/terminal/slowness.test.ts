@@ -64,7 +64,7 @@ test('while a read hangs, progress is shown, keys are answered and q quits', asy
   await pty.until(/loading \d+\/\d/);
   pty.press(':# typed meanwhile\r');
   await pty.until(/waiting for .*metrics\.csv/);
-  expect(pty.text).toContain('typed meanwhile');
+  await pty.until('typed meanwhile');
   pty.press('q');
   await pty.exited;
   expect(pty.terminal.buffer.active.type).toBe('normal');

@@ -173,7 +173,7 @@ test('a state of version 1 opens', async () => {
   here.write(`../.local/state/trainview/${name}.json`, VERSION_1(here.root));
   const pty = await here.explore([], TALL);
   expect(pty.lines[0]).toMatch(/steps 10\.\.150.*where loss > 1.*1 marked.*beta.*step 42/);
-  expect(pty.text).toMatch(/summary[\s\S]*plot loss smooth 5[\s\S]*from version one[\s\S]*stats/);
+  await pty.until(/summary[\s\S]*plot loss smooth 5[\s\S]*from version one[\s\S]*stats/);
   pty.press(`:${KEYS.up}`);
   await pty.until(':stats loss in gamma');
 });

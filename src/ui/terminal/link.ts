@@ -33,7 +33,8 @@ export class Link {
 
   resume(): void {
     this.#isPaused = false;
-    // Ahead of the first frame, so that the answer takes only the round trip.
+    // A shell may have read the answers that were due. The new request goes first, to take only the round trip.
+    this.#pace.forget();
     this.#write(this.#request());
     this.repaint();
   }

@@ -4,7 +4,7 @@ export const STATUS_REPLY = '\x1b[0n';
 
 /** Bytes between two requests. Less than the least window, so that a full window always has an answer to wait for. */
 const ASK_EVERY = 1000;
-const WINDOW = {least: 2000, first: 8000, most: 1e6};
+const WINDOW = {least: 2000, first: 16_000, most: 1e6};
 /** Milliseconds that output may spend queued in the link, beyond the round trip. */
 const QUEUE_TIME = 250;
 

@@ -6,8 +6,16 @@ import type {Terminal} from './terminal.ts';
  */
 export type Ending = {readonly signal?: NodeJS.Signals; readonly error?: unknown};
 
-/** Signals that would end the process, but for hang-ups. Login nodes send SIGXCPU to a process that is over its limit. */
-const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGQUIT', 'SIGXCPU', 'SIGALRM', 'SIGUSR2'] as const;
+/** Each with the signal to die of, which never dumps core. Login nodes send SIGXCPU to a process over its limit. */
+const ENDING_SIGNALS = {
+  SIGHUP: 'SIGHUP',
+  SIGINT: 'SIGINT',
+  SIGTERM: 'SIGTERM',
+  SIGQUIT: 'SIGTERM',
+  SIGXCPU: 'SIGTERM',
+  SIGALRM: 'SIGALRM',
+  SIGUSR2: 'SIGUSR2',
+} as const;
 
 /** Milliseconds that a terminal which takes nothing gets, when a signal or an error says to go. */
 const LAST_CHANCE = 1000;
@@ -19,6 +27,7 @@ export class Tenure {
   readonly #terminal: Terminal;
   #ending: Ending | undefined;
   #isSuspending = false;
+  #isLost = false;
   #waking: NodeJS.Timeout | undefined;
   #onEnded = (): void => {};
   readonly ended = new Promise<void>(resolve => {
@@ -35,15 +44,14 @@ export class Tenure {
   }
 
   begin(): void {
-    const hangUp = (): void => this.#end({signal: 'SIGHUP'}, LAST_CHANCE);
-    for (const signal of ENDING_SIGNALS)
-      process.on(signal, () => this.#end({signal: signal === 'SIGINT' ? signal : 'SIGTERM'}, LAST_CHANCE));
-    process.on('SIGHUP', hangUp).on('SIGTSTP', this.suspend).on('SIGCONT', this.#wake);
+    for (const [heard, signal] of Object.entries(ENDING_SIGNALS))
+      process.on(heard, () => this.#end({signal}, LAST_CHANCE));
+    process.on('SIGTSTP', this.suspend).on('SIGCONT', this.#wake);
     process.on('uncaughtException', this.fail);
     // A write past `ulimit -f` is only to fail. Ink's exit hook would end the process on a signal that nobody else takes.
     process.on('SIGXFSZ', () => {});
-    process.stdin.on('end', hangUp).on('error', hangUp);
-    process.stdout.on('error', hangUp);
+    process.stdin.on('end', this.#lose).on('error', this.#lose);
+    process.stdout.on('error', this.#lose);
     this.#terminal.take();
   }
 
@@ -75,9 +83,14 @@ export class Tenure {
     }, WAKING);
   };
 
+  /** Only once, since giving back a terminal that is gone is itself an error on stdin. */
+  readonly #lose = (): void => {
+    if (this.#isLost) return;
+    this.#isLost = true;
+    this.#end({signal: 'SIGHUP'}, 0);
+  };
+
   #end(ending: Ending, patience?: number): void {
-    // Giving back a terminal that has hung up is itself an error on stdin.
-    if (this.#ending?.signal) return;
     this.#ending = {...ending, ...this.#ending};
     void this.#terminal.giveBack(patience).then(this.#onEnded, this.#onEnded);
   }
