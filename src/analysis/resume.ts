@@ -12,7 +12,19 @@ const lightning: Hint = ({path}) => `trainer.fit(model, ckpt_path=${python(path)
 const megatron: Hint = ({path, step, state}) => {
   const load = `--load ${shell(dirname(path))}`;
   if (step === undefined) return load;
-  return `${load} --ckpt-step ${step}${state === 'weights-only' ? ' --no-load-optim' : ''}`;
+  return `${load} --ckpt-step ${step}${state === 'weights-only' ? ' --no-load-optim --no-load-rng' : ''}`;
+};
+
+/** A manager finds a step only by the prefix and padding that it was saved with. */
+const orbax: Hint = ({path}) => {
+  const [, prefix, digits] = /^(?:(.+)_)?(\d+)$/.exec(basename(path)) ?? [];
+  if (!digits) return `ocp.StandardCheckpointer().restore(${python(path)})`;
+  const naming = [
+    ...(prefix ? [`step_prefix=${python(prefix)}`] : []),
+    ...(/^0./.test(digits) ? [`step_format_fixed_length=${digits.length}`] : []),
+  ];
+  const options = naming.length > 0 ? `, options=ocp.CheckpointManagerOptions(${naming.join(', ')})` : '';
+  return `ocp.CheckpointManager(${python(dirname(path))}${options}).restore(${Number(digits)})`;
 };
 
 const TO_RESUME: Readonly<Record<Layout, Hint>> = {
@@ -23,8 +35,9 @@ const TO_RESUME: Readonly<Record<Layout, Hint>> = {
   torchtitan: ({path, step}) => `--checkpoint.folder ${shell(dirname(path))} --checkpoint.load_step ${step ?? -1}`,
   lightning,
   nemo: lightning,
-  orbax: ({path, step}) => `ocp.CheckpointManager(${python(dirname(path))}).restore(${step ?? 'None'})`,
+  orbax,
   olmo: ({path}) => `--load_path=${shell(path)}`,
+  'olmo-core': ({path}) => `--trainer.load_path=${shell(path)}`,
   tensorflow: ({path}) => `checkpoint.restore(${python(path)})`,
   ultralytics: ({path}) => `yolo train resume model=${shell(path)}`,
   mmengine: ({path}) => `--resume ${shell(path)}`,

@@ -1,7 +1,7 @@
 import {basename} from 'node:path';
 import {YAMLException} from 'js-yaml';
 import {size} from '../model/figures.ts';
-import {Refusal} from '../model/limits.ts';
+import {LIMITS, Refusal} from '../model/limits.ts';
 import {flattenConfig, isObject} from './flatten.ts';
 import type {Format} from './format.ts';
 import {closingOf, lineFeeds, openingOf, parseBeginning, salvage} from './json/parse.ts';
@@ -10,7 +10,6 @@ import type {Sink} from './sink.ts';
 import {takeSetting} from './trainer-notes.ts';
 import {parseYaml} from './yaml.ts';
 
-const MOST_BYTES = 2e6;
 const KINDS = 'config|configuration|cfg|args|arguments|opts?|options|h?params|hyper_?param(?:eter)?s|hyps?|flags';
 const SETTINGS = new RegExp(
   `^(?:(?:train|training|trainer|run|exp|experiment|resolved|sft|dpo)[-_])?(?:${KINDS})\\.(?:ya?ml|json)$`,
@@ -33,7 +32,8 @@ export const config: Format = {
   },
   open: (sink, path) => ({
     read(bytes) {
-      if (bytes.length > MOST_BYTES) throw new Refusal(`larger than ${size(MOST_BYTES)}, the limit for a config`);
+      if (bytes.length > LIMITS.configBytes)
+        throw new Refusal(`larger than ${size(LIMITS.configBytes)}, the limit for a config`);
       return 0;
     },
     end(bytes) {

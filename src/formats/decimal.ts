@@ -13,8 +13,11 @@ const EXACT_POWERS = 22;
 const POWERS = Float64Array.from({length: 2 * EXACT_POWERS + 1}, (_, n) => Number(10n ** BigInt(n)));
 const POWER_RESTS = POWERS.map((power, n) => Number(10n ** BigInt(n) - BigInt(power)));
 
-/** The number that `[from, to)` spells as JSON would; NaN for anything else, the words for non-finite numbers too. */
-export function decimalAt(bytes: Buffer, from: number, to: number): number {
+/**
+ * The number that `[from, to)` spells as JSON would, with the byte `mark` for its point. NaN for anything else, the
+ * words for non-finite numbers too.
+ */
+export function decimalAt(bytes: Buffer, from: number, to: number, mark = POINT): number {
   const start = bytes[from] === MINUS ? from + 1 : from;
   let head = 0;
   let tail = 0;
@@ -24,7 +27,7 @@ export function decimalAt(bytes: Buffer, from: number, to: number): number {
   for (; at < to; at++) {
     const digit = bytes[at] - ZERO;
     if (digit >>> 0 > 9) {
-      if (digit !== POINT - ZERO || point >= 0) break;
+      if (digit !== mark - ZERO || point >= 0) break;
       point = at;
     } else if (head < ROOM_FOR_A_DIGIT) head = head * 10 + digit;
     else {
@@ -36,7 +39,7 @@ export function decimalAt(bytes: Buffer, from: number, to: number): number {
   const places = (point < 0 ? 0 : at - point - 1) - (at < to ? exponentAt(bytes, at, to) : 0);
   if (Number.isNaN(places)) return NaN;
   const size = scaled(head, tail, tailDigits, places);
-  if (Number.isNaN(size)) return Number(bytes.toString('latin1', from, to));
+  if (Number.isNaN(size)) return Number(bytes.toString('latin1', from, to).replace(',', '.'));
   return start === from ? size : -size;
 }
 

@@ -9,6 +9,7 @@ import {mlflow, mlflowDatabase} from './mlflow.ts';
 import {table} from './table/index.ts';
 import {tfevents} from './tfevents/index.ts';
 import {trainerState} from './trainer-state.ts';
+import {utf16} from './utf-16.ts';
 import {wandb} from './wandb/index.ts';
 
 /** Every format, the surest signatures first: the first that claims a file reads it. */
@@ -17,6 +18,7 @@ export const FORMATS: readonly Format[] = [
   wandb,
   lfsPointer,
   mlflowDatabase,
+  utf16,
   mlflow,
   trainerState,
   checkpointState,

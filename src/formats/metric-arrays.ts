@@ -8,7 +8,7 @@ import {isMargin, lineFeeds, openingOf, salvage} from './json/parse.ts';
 import {RowList} from './json/row-list.ts';
 import {isOutcome} from './rows/names.ts';
 import {addObject, areHistory, jsonCell} from './rows/objects.ts';
-import {Recorder, type Row} from './rows/recorder.ts';
+import {Recorder, type Row, tooManyRuns} from './rows/recorder.ts';
 import {exportedMetric} from './rows/tensorboard-export.ts';
 import type {Sink} from './sink.ts';
 
@@ -19,11 +19,13 @@ const NAMED_HISTORY = /train.*(?:history|log|curve)/i;
 export const metricArrays: Format = {
   name: 'metric-arrays',
   rewritten: true,
-  claims(head: Buffer, path: string): boolean {
+  claims(bytes: Buffer, path: string): boolean {
+    const head = asJson(bytes);
     const start = openingOf(head);
     if (start < 0 || !OPENS.test(head.toString('latin1', start, start + 200))) return false;
     const {value, fault} = salvage(head);
-    if (Array.isArray(value)) return isTriple(value[0]) || areHistory(value.filter(isObject));
+    if (Array.isArray(value))
+      return isTriple(value[0]) || areHistory(value.filter(isObject)) || isWholeHistory(value[0]);
     const moreObjectsFollow = fault && /^[\s|,]*\{/.test(head.toString('latin1', fault.at, fault.at + 10));
     const {name} = parse(path);
     const hints = {
@@ -34,6 +36,24 @@ export const metricArrays: Format = {
   },
   open: (sink, path) => new DocumentReader(sink, path),
 };
+
+/** Keras's history is often saved with `str`, and sometimes then as one JSON string. */
+function asJson(bytes: Buffer): Buffer {
+  if (!/^(?:"?\{'|"\{\\")[^'"]+['"]: ?[[{]/.test(bytes.toString('latin1', 0, 200))) return bytes;
+  const text = bytes
+    .toString('latin1')
+    .replace(/^"|(?<=\})"\s*$/g, '')
+    .replace(/'|\\"/g, '"')
+    .replace(/np\.\w{1,9}\(([^()]{1,40})\)/g, '$1')
+    .replace(/(?<=[[ -])(?:nan|inf)(?=[,\]])/g, word => (word === 'nan' ? 'NaN' : 'Infinity'));
+  return Buffer.from(text, 'latin1');
+}
+
+/** Cross-validation leaves a list with a history for each fold. */
+function isWholeHistory(item: unknown): item is Record<string, unknown[]> {
+  const isCurve = (values: unknown): boolean => Array.isArray(values) && typeof values[0] === 'number';
+  return isObject(item) && isCurve(item.loss ?? item.train_loss) && Object.values(item).every(Array.isArray);
+}
 
 /** TensorBoard's export has `[time, step, value]` for each point. */
 function isTriple(row: unknown): row is [number, number, unknown] {
@@ -48,6 +68,7 @@ class DocumentReader implements Reader {
   readonly #recorder: Recorder;
   #rows: RowList | undefined;
   #exported: string | undefined;
+  #folds = 0;
 
   constructor(sink: Sink, path: string) {
     this.#sink = sink;
@@ -75,7 +96,7 @@ class DocumentReader implements Reader {
       else if (!isMargin(rest.subarray(1))) this.#sink.problem('what follows the list is left out', this.#rows.line);
       return;
     }
-    const {value, fault} = salvage(rest);
+    const {value, fault} = salvage(asJson(rest));
     if (fault) {
       this.#sink.problem(
         `the file is ${fault.cause} about here; what comes before was read`,
@@ -86,8 +107,11 @@ class DocumentReader implements Reader {
   }
 
   #addRow(row: unknown, line: number): Row | undefined {
-    if (isObject(row)) return addObject(this.#recorder, row, line);
-    if (isTriple(row)) {
+    if (isWholeHistory(row)) {
+      if (++this.#folds > LIMITS.runsPerFile) throw tooManyRuns();
+      readCurves(row, this.#sink.part(`fold ${this.#folds}`));
+    } else if (isObject(row)) return addObject(this.#recorder, row, line);
+    else if (isTriple(row)) {
       this.#exported ??= exportedMetric(this.#path, this.#sink);
       const value = jsonCell(row[2]);
       if (typeof value === 'number') this.#sink.track(this.#exported).add(row[1], value, row[0]);

@@ -12,7 +12,6 @@ import type {Sink} from './sink.ts';
 const HISTORY_OPENS = /"log_history"\s*:\s*\[/;
 const SETTINGS = ['max_steps', 'num_train_epochs', 'train_batch_size', 'logging_steps', 'eval_steps', 'save_steps'];
 const FACTS = ['best_metric', 'best_global_step', 'best_model_checkpoint', 'total_flos', 'num_input_tokens_seen'];
-const MOST_IMPLIED = 100_000;
 
 /** Every field is optional, and one of the wrong type counts as absent. */
 function parseState(value: unknown) {
@@ -187,6 +186,6 @@ function impliedSteps({global_step: own, save_steps: every = 0, max_steps: targe
   if (own === undefined) return [];
   const interval = every < 1 ? Math.ceil(every * target) : every;
   const count = own / interval;
-  if (!Number.isInteger(count) || count > MOST_IMPLIED) return [own];
+  if (!Number.isInteger(count) || count > LIMITS.impliedCheckpoints) return [own];
   return Array.from({length: count}, (_, index) => (index + 1) * interval);
 }

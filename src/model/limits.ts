@@ -7,6 +7,13 @@ export const LIMITS = {
   /** Levels of objects within objects. */
   nesting: 32,
   metricsPerRun: 20_000,
+  runsPerFile: 5000,
+  /** Bytes of a config file. */
+  configBytes: 2e6,
+  /** Lines of one quoted cell in a table. */
+  linesPerCell: 1000,
+  /** Checkpoints that a save schedule implies. Past that, only the trainer state's own is listed. */
+  impliedCheckpoints: 100_000,
   /** Problems listed one by one for a file; the rest are counted. */
   problemsPerFile: 100,
   /** Bytes of points in all runs together; at most a third of the memory that the machine or its cgroup allows. */

@@ -24,6 +24,7 @@ export type Layout =
   | 'nemo'
   | 'orbax'
   | 'olmo'
+  | 'olmo-core'
   | 'tensorflow'
   | 'ultralytics'
   | 'mmengine'

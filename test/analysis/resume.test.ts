@@ -12,6 +12,13 @@ test.each([
   ['deepspeed', '/out/global_step200', 'engine.load_checkpoint("/out", tag="global_step200")'],
   ['lightning', '/a"b\n/last.ckpt', 'trainer.fit(model, ckpt_path="/a\\"b\\n/last.ckpt")'],
   ['orbax', '/out/200', 'ocp.CheckpointManager("/out").restore(200)'],
+  [
+    'orbax',
+    '/out/run_0200',
+    'ocp.CheckpointManager("/out", options=ocp.CheckpointManagerOptions(step_prefix="run", step_format_fixed_length=4)).restore(200)',
+  ],
+  ['orbax', '/out/final', 'ocp.StandardCheckpointer().restore("/out/final")'],
+  ['olmo-core', '/out/step200', '--trainer.load_path=/out/step200'],
   ['mmengine', "/it's\n", "--resume $'/it\\'s\\x0a'"],
   ['file', '/out/ckpt.pt', undefined],
 ])('%s', (layout, path, expected) => {
@@ -23,7 +30,9 @@ test.each(['partial', 'missing', 'scheduled'])('has none for a checkpoint that i
 });
 
 test('tells Megatron not to look for an optimizer that was not saved', () => {
-  expect(hint('megatron', '/out/iter_0000200', 'weights-only')).toBe('--load /out --ckpt-step 200 --no-load-optim');
+  expect(hint('megatron', '/out/iter_0000200', 'weights-only')).toBe(
+    '--load /out --ckpt-step 200 --no-load-optim --no-load-rng',
+  );
 });
 
 test('any path stays one word on one line', () => {

@@ -33,6 +33,13 @@ describe('best', () => {
     expect(printed(run, 'best', {width: 200})).toContain('checkpoint-20 is partial; the best on disk is checkpoint-30');
   });
 
+  test('names no other checkpoint as the best beside a best.pt of unknown step', () => {
+    const beside = name => saved([checkpoint(40), checkpoint(undefined, {name})]);
+    expect(rowsOf(beside('best.pt'), 'best')[0].checkpoint).toBeNull();
+    expect(printed(beside('best.pt'), 'best', {width: 200})).toContain('it may be in best.pt');
+    expect(printed(beside('last.ckpt'), 'best', {width: 200})).toContain('last.ckpt has no known step');
+  });
+
   test('judges a checkpoint by the step that its metrics were logged at', () => {
     const run = saved([checkpoint(21, {loggedStep: 20}), checkpoint(30)]);
     expect(rowsOf(run, 'best')[0].checkpoint).toBe('checkpoint-21');

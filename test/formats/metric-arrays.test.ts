@@ -155,3 +155,18 @@ test('refuses nesting past the limit', () => {
   const {problems} = read(metricArrays, `{"loss": [1, 2], "a": ${'{"a": '.repeat(99)}1${'}'.repeat(100)}`);
   expect(problems[0].message).toContain('nested more than');
 });
+
+test.each([
+  "{'loss': [2.5, np.float32(1.5), nan]}",
+  `"{'loss': [2.5, 1.5, nan]}"\n`,
+  JSON.stringify('{"loss": [2.5, 1.5, NaN]}'),
+])('reads a history that was saved as the text %s', text => {
+  expect(claimant(text)).toBe('metric-arrays');
+  expect(curves(read(metricArrays, text))).toEqual({loss: {1: 2.5, 2: 1.5, 3: NaN}});
+});
+
+test('reads a list of histories as a run for each', () => {
+  const text = json([{loss: [2.5, 1.5]}, {loss: [3.5]}]);
+  expect(claimant(text)).toBe('metric-arrays');
+  expect(Object.values(read(metricArrays, text).parts).map(curves)).toEqual([FROM_ONE, {loss: {1: 3.5}}]);
+});

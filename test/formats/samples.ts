@@ -11,6 +11,7 @@ const column = name => ROWS.map(row => row[name]);
 const MLFLOW_RUN = `/mlruns/1/${'0f'.repeat(16)}`;
 
 export const SAMPLES = [
+  {format: 'utf-16', path: '/runs/a/log.csv', content: Buffer.from('\ufeffstep,loss\n1,2.5\n', 'utf16le'), points: 0},
   {
     format: 'tfevents',
     path: '/runs/a/events.out.tfevents.1700000000.node1',

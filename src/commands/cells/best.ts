@@ -15,7 +15,7 @@ import {resumeHint} from '../../analysis/resume.ts';
 import {type Expression, Mistake, namesIn} from '../../language/syntax.ts';
 import {figure, grouped} from '../../model/figures.ts';
 import {dim, type Line} from '../../model/result.ts';
-import {placeOf, type Run} from '../../model/run.ts';
+import {type Checkpoint, isUsable, placeOf, type Run} from '../../model/run.ts';
 import {type Field, figureField, proseOf, runField, stateSpan, stepField, tableOf} from '../columns.ts';
 import type {CellCommand, Context} from '../command.ts';
 import {checkNames, coverage, demandAny, labelOf, nameExpression, nothingLeft} from '../coverage.ts';
@@ -106,7 +106,17 @@ export function verdictOf(lens: Lens, asked?: Expression): Verdict | undefined {
   const goal = known ?? trendOf(series);
   const point = bestPoint(series, goal);
   const candidates = run.checkpoints.filter(checkpoint => lens.inRange(placeOf(checkpoint) ?? NaN));
-  return point && {run, metric, goal, guessed: !known, point, saved: bestCheckpoint(candidates, series, goal)};
+  if (!point) return undefined;
+  const saved = bestCheckpoint(candidates, series, goal);
+  // What the trainer kept as its best has no step to judge it by, and is likely better than any other.
+  const isOutdone = saved?.value !== point.value && /best/i.test(stepless(run)?.name ?? '');
+  return {run, metric, goal, guessed: !known, point, saved: isOutdone ? undefined : saved};
+}
+
+/** A usable checkpoint whose step is not known; one that is called the best, if there is one. */
+function stepless({checkpoints}: Run): Checkpoint | undefined {
+  const all = checkpoints.filter(checkpoint => isUsable(checkpoint) && placeOf(checkpoint) === undefined);
+  return all.find(({name}) => /best/i.test(name)) ?? all.at(0);
 }
 
 /** The best of the runs, by the metric that the first of them is judged by. */
@@ -141,6 +151,8 @@ function describe(verdict: Verdict): Line[] {
 
 function describeSaved({run, metric, point, saved}: Verdict): Line {
   const there = nearestCheckpoint(run, point.step);
+  const unknown = stepless(run);
+  if (unknown && !saved) return [dim(`it may be in ${unknown.name}, whose step no file gives`)];
   const lost =
     there && placeOf(there) === point.step
       ? `${there.name} is ${there.state === 'scheduled' ? 'not on disk' : there.state}`
@@ -153,5 +165,6 @@ function describeSaved({run, metric, point, saved}: Verdict): Line {
   const name: Line = [{text: checkpoint.name, bold: true}, {text: ' ('}, stateSpan(checkpoint.state), {text: ')'}];
   if (placeOf(checkpoint) === point.step) return [{text: 'saved as '}, ...name];
   const logged = step === placeOf(checkpoint) ? '' : ` at step ${grouped(step)}`;
-  return [{text: `${lost}; the best on disk is `}, ...name, {text: `, with ${metric} ${figure(value)}${logged}`}];
+  const lead = unknown ? `${unknown.name} has no known step; the best that has one is` : `${lost}; the best on disk is`;
+  return [{text: `${lead} `}, ...name, {text: `, with ${metric} ${figure(value)}${logged}`}];
 }

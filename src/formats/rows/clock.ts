@@ -27,8 +27,8 @@ export class Clock {
   /** Whether the column counts something else, such as elapsed seconds. Its first number decides. */
   #relative: boolean | undefined;
   #dayFirst: boolean | undefined;
-  /** The last hour seen, since parsing a date is slow. */
-  #hour = {text: '', began: NaN};
+  /** The last hour seen, since parsing a date is slow, and what stood before and after its minutes and seconds. */
+  #hour = {text: '', began: NaN, before: '', zone: ''};
   /** The first date that could be read in two ways. */
   ambiguous: string | undefined;
 
@@ -42,11 +42,22 @@ export class Clock {
 
   /** Unix seconds, or NaN. */
   read(cell: number | string): number {
-    if (typeof cell === 'string') return cell.length > 60 ? NaN : this.#fromText(cell) / 1000;
+    if (typeof cell === 'string')
+      return cell.length > 60 ? NaN : (this.#inSameHour(cell) || this.#fromText(cell)) / 1000;
     if (this.#relative) return NaN;
     const seconds = fromNumber(cell) || (this.#takesSerials && cell < 1e5 ? fromSerial(cell) : NaN);
     this.#relative ??= Number.isNaN(seconds);
     return seconds;
+  }
+
+  /** Milliseconds for `MM:SS` with any fraction in the last hour seen; else NaN. */
+  #inSameHour(text: string): number {
+    const {began, before, zone} = this.#hour;
+    const at = before.length;
+    if (text[at + 2] !== ':' || !text.startsWith(before) || !text.endsWith(zone)) return NaN;
+    return (
+      began + Number(text.slice(at, at + 2)) * 60_000 + Number(text.slice(at + 3, text.length - zone.length)) * 1000
+    );
   }
 
   #fromText(text: string): number {
@@ -54,7 +65,10 @@ export class Clock {
     if (yearFirst) {
       const [, year, month, day, hour = '0', minute = '0', second = '0', fraction = '0', zone = ''] = yearFirst;
       const hourText = `${year}/${month}/${day} ${hour}:00 ${zone}`;
-      if (hourText !== this.#hour.text) this.#hour = {text: hourText, began: Date.parse(hourText)};
+      if (hourText !== this.#hour.text) {
+        const before = text.slice(0, text.indexOf(':') + 1 || undefined);
+        this.#hour = {text: hourText, began: Date.parse(hourText), before, zone};
+      }
       return this.#hour.began + Number(minute) * 60_000 + Number(`${second}.${fraction}`) * 1000;
     }
     const yearLast = YEAR_LAST.exec(text);

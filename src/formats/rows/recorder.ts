@@ -38,7 +38,6 @@ export type Frame = {
   hasMeasure: boolean;
 };
 
-const MOST_TRAININGS = 5000;
 /** Captures the name of a split that is held out. */
 const SPLIT = /^(?:train|training|(val|valid|validation|validate|eval|evaluation|dev|test|testing))$/i;
 
@@ -145,12 +144,16 @@ export class Recorder {
     const run = identities.map(at => (/^(?:run|trial|exp)/i.test(fields[at].name) ? cells[at] : '')).join('');
     const goesOn = count > 0 && run === this.#lastRun && Number(step) > this.#current.step;
     if (goesOn) return this.#current;
-    if (count >= MOST_TRAININGS) throw new Refusal(`more than ${grouped(count)} runs, which is the limit for a file`);
+    if (count >= LIMITS.runsPerFile) throw tooManyRuns();
     const training = count === 0 && this.#current.hasRows ? this.#current : new Training(this.#sink.part(identity));
     this.#trainings.set(identity, training);
     this.#lastRun = run;
     return training;
   }
+}
+
+export function tooManyRuns(): Refusal {
+  return new Refusal(`more than ${grouped(LIMITS.runsPerFile)} runs, which is the limit for a file`);
 }
 
 /** `config/model/depth` as `model.depth`. */

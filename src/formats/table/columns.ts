@@ -59,6 +59,7 @@ export class Columns {
 
   #cellOf(field: Field, text: string, mark: DecimalMark | undefined): Cell {
     if (text === '') return undefined;
+    if (field.clock && text[4] === '-' && text[7] === '-') return text;
     if (isVerbatim(field)) return settingFromText(text) ?? undefined;
     const cell = cellOf(text, mark);
     if (typeof cell === 'number' && text.endsWith('%')) field.unit = '%';

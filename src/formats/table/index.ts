@@ -11,7 +11,7 @@ import {findLayout, knownNames, type Layout, MOST_LINES_ABOVE} from './layout.ts
 import {TableReader} from './reader.ts';
 
 /** Documents and programs show tables of results, but are not a training's own record. */
-const QUOTES_TABLES = /^(?:readme|changelog|model_?card)|\.(?:py|ipynb|sh|tex|html?|rst)$/i;
+const QUOTES_TABLES = /^(?:readme|changelog|model_?card|report\.md)|\.(?:py|ipynb|sh|tex|html?|rst)$/i;
 
 /** CSV and its kin: a header, then a row on each line. */
 export const table: Format = {

@@ -21,7 +21,7 @@ export class PlainRow {
   }
 
   /** Returns where the next line starts, or -1 if the one at `start` is not usual. The bytes must hold its line end. */
-  split(bytes: Buffer, start: number): number {
+  split(bytes: Buffer, start: number, mark: number): number {
     const separator = this.#separator;
     const last = this.cells.length - 1;
     let hasNumber = false;
@@ -38,7 +38,7 @@ export class PlainRow {
       let to = at++;
       while (to > from && bytes[to - 1] === SPACE) to--;
       if (quotes > 0 && (quotes !== 2 || bytes[from++] !== QUOTE || bytes[--to] !== QUOTE)) return -1;
-      const value = this.#numeric[place] ? decimalAt(bytes, from, to) : NaN;
+      const value = this.#numeric[place] ? decimalAt(bytes, from, to, mark) : NaN;
       if (Number.isNaN(value)) this.cells[place] = from === to ? '' : bytes.toString('utf8', from, to).trim();
       else {
         this.cells[place] = value;

@@ -11,8 +11,7 @@ import {type Dialect, isDecoration} from './dialect.ts';
 import {distinct, findLayout, isLaterHeader} from './layout.ts';
 import {PlainRow} from './plain-row.ts';
 
-/** How far to look for the end of a quoted cell, and for a second row as short as one in doubt. */
-const MOST_LINES_OF_A_ROW = 1000;
+/** How far to look for a second row as wide as one in doubt. */
 const LINES_TO_CONFIRM = 5;
 /** How much is read as text after a line that is not a plain row. */
 const TEXT_BYTES = 8192;
@@ -32,6 +31,10 @@ export class TableReader implements Reader {
   #widths = new Set<number>();
   /** The lines above the header, without their digits. A writer that repeats the header repeats these too. */
   #titles = new Set<string>();
+  /** Set when a title has a number for a cell, as `Trial,2` has, so that it could pass for a plain row. */
+  #hasRowLikeTitle = false;
+  /** Whether the header that holds has had a row. */
+  #hasRows = false;
   #lastRow: readonly string[] = [];
   #linesUsed = 0;
 
@@ -74,12 +77,13 @@ export class TableReader implements Reader {
 
   /** Returns where the first line starts that it has left. */
   #takePlainRows(bytes: Buffer, start: number, end: number): number {
-    const row = this.#mark === '.' ? this.#plainRow : undefined;
+    const [row, mark] = [this.#plainRow, this.#mark];
     let at = start;
-    while (row && at < end) {
-      const next = row.split(bytes, at);
+    while (row && mark && at < end) {
+      const next = row.split(bytes, at, mark.charCodeAt(0));
       if (next < 0) break;
-      this.#columns.add(row.cells, this.#mark, ++this.#linesUsed);
+      this.#columns.add(row.cells, mark, ++this.#linesUsed);
+      this.#hasRows = true;
       at = next;
     }
     return at;
@@ -103,7 +107,9 @@ export class TableReader implements Reader {
     if (layout === undefined) throw new Refusal('no header with a step or a metric in it');
     if (layout === 'more') return 0;
     this.#dialect = layout.dialect;
-    this.#titles = new Set(all.slice(0, layout.firstRow).map(withoutDigits));
+    const titles = all.slice(0, layout.firstRow).filter(line => !isDecoration(line) && /\p{L}/u.test(line));
+    this.#titles = new Set([...titles, all[layout.header]].map(withoutDigits));
+    this.#hasRowLikeTitle = titles.some(line => layout.dialect.split(line)?.some(isNumber));
     this.#name(layout.names);
     const width = layout.dialect.split(all[layout.firstRow])?.length ?? Infinity;
     if (width < layout.names.length && !(cut && layout.firstRow === all.length - 1)) this.#widths.add(width);
@@ -114,7 +120,9 @@ export class TableReader implements Reader {
     this.#names = names;
     this.#widths = new Set([names.length, names.findLastIndex(Boolean) + 1]);
     this.#columns.name(names);
-    this.#plainRow = this.#dialect?.isPlain ? new PlainRow(this.#dialect.separator, this.#columns.numeric) : undefined;
+    this.#hasRows = false;
+    if (this.#dialect?.isPlain && !this.#hasRowLikeTitle)
+      this.#plainRow = new PlainRow(this.#dialect.separator, this.#columns.numeric);
   }
 
   /** Returns false if it takes more lines to tell. */
@@ -142,12 +150,13 @@ export class TableReader implements Reader {
     const cells = single ?? dialect.split(lines.all.slice(at, at + span).join('\n'));
     if (!cells) this.#sink.problem('a quote is never closed, so the row is left out', number);
     else if (!cells.some(isNumber)) this.#takeText(line, cells, number, dialect);
-    else {
+    else if (!(this.#hasRowLikeTitle && this.#titles.has(withoutDigits(line)))) {
       const fits = this.#fits(cells, lines, at + span, dialect);
       if (fits === 'more' || (fits && !this.#mark && !this.#settleMark(lines, at, dialect))) return 0;
       if (fits) {
         this.#columns.add(cells, this.#mark, number);
         this.#lastRow = cells;
+        this.#hasRows = true;
       } else if (!this.#titles.has(withoutDigits(line))) {
         const complaint = `${counted(cells.length, 'cell')} under a header of ${this.#names.length}, so the row is left out`;
         this.#columns.addStray(line, number, complaint);
@@ -159,7 +168,7 @@ export class TableReader implements Reader {
   /** A quoted cell may hold line breaks, but not a whole row: then its quote is a stray one. */
   #spanOfQuote({all, open}: Lines, at: number, dialect: Dialect): number {
     let quotes = 1;
-    for (let span = 2; span <= MOST_LINES_OF_A_ROW; span++) {
+    for (let span = 2; span <= LIMITS.linesPerCell; span++) {
       const line = all[at + span - 1];
       if (line === undefined) return open ? 0 : 1;
       const cells = dialect.split(line);
@@ -170,20 +179,32 @@ export class TableReader implements Reader {
     return 1;
   }
 
-  /** A row that is short of cells was cut off, unless others near it are as short. */
+  /**
+   * A row that is short of cells was cut off, unless others near it are as short. One with more is two rows glued
+   * together, or has decimal commas, unless it is the first, has a decimal point, and others are as long.
+   */
   #fits(cells: readonly string[], {all, open}: Lines, next: number, dialect: Dialect): boolean | 'more' {
     if (this.#widths.has(cells.length)) return true;
-    if (cells.length > this.#names.length) return cells.slice(this.#names.length).every(cell => cell === '');
+    const extra = cells.slice(this.#names.length);
+    if (extra.length > 0 && extra.every(cell => cell === '')) return true;
     if (dialect.separator === ' ') return false;
+    if (extra.length > 0 && (this.#hasRows || !cells.some(cell => /^-?\d*\.\d/.test(cell)))) return false;
     const following = all.slice(next, next + LINES_TO_CONFIRM);
     if (
       cells.length > 1 &&
       following.some(line => !isDecoration(line) && dialect.split(line)?.length === cells.length)
     ) {
+      if (extra.length > 0) this.#widen(extra.length, all[next - 1]);
       this.#widths.add(cells.length);
       return true;
     }
     return open && following.length < LINES_TO_CONFIRM ? 'more' : false;
+  }
+
+  /** The columns that a header leaves out are the last, but for the quoted row names that R puts first. */
+  #widen(count: number, line: string): void {
+    const isIndexed = count === 1 && /^"\d+"[^"]*$/.test(line);
+    this.#name(isIndexed ? ['', ...this.#names] : [...this.#names, ...Array(count).fill('')]);
   }
 
   /** A line without numbers: a header, a title, prose around a Markdown table, or a row of blanks. */

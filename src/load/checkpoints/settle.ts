@@ -9,11 +9,20 @@ import {timelineOf, withSteps} from './steps.ts';
 export function settleCheckpoints(input: {
   found: readonly Found[];
   mentions: readonly Cited[];
-  folder: string;
   about: About;
   metrics: ReadonlyMap<string, Metric>;
 }): Checkpoint[] {
   const {found, mentions, about, metrics} = input;
   if (found.length + mentions.length === 0) return [];
-  return withSteps(merge(found, mentions), timelineOf(metrics, about.stepsAreEpochs ?? false)).sort(byStep);
+  const timeline = timelineOf(metrics, about.stepsAreEpochs ?? false, areBySaver(found, mentions));
+  return withSteps(merge(found, mentions), timeline).sort(byStep);
+}
+
+/**
+ * TensorFlow's Saver has no save counter. It shows by its `.meta` files, or by a list of several paths without times:
+ * `CheckpointManager` gives times, and `Checkpoint.save` lists only the last.
+ */
+function areBySaver(found: readonly Found[], mentions: readonly Cited[]): boolean {
+  const timeless = mentions.filter(({how, savedAt}) => how === 'listed' && savedAt === undefined);
+  return timeless.length > 1 || found.some(({files}) => files?.some(name => name.endsWith('.meta')));
 }

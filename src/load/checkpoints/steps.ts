@@ -3,6 +3,7 @@ import type {Metric} from '../../model/metric.ts';
 import {findRole} from '../../model/roles.ts';
 import type {Checkpoint, Layout} from '../../model/run.ts';
 import {lastUpTo, type Series} from '../../model/series.ts';
+import {fittestStepOf} from './fitness.ts';
 import {type Counts, countsIn} from './names.ts';
 
 /** What a run's points say about the numbers in the names of its checkpoints. */
@@ -11,6 +12,10 @@ export type Timeline = {
   /** The epoch at each step. */
   readonly epochs: Series | undefined;
   readonly stepsAreEpochs: boolean;
+  /** Set when the numbers in names are known to be no save counter. */
+  readonly hasNoCounter: boolean;
+  /** Where Ultralytics saved `best.pt`. */
+  readonly fittestStep: number | undefined;
 };
 
 type Steps = Pick<Checkpoint, 'step' | 'loggedStep'>;
@@ -22,11 +27,22 @@ const NAMED_BY_STEP: readonly Layout[] = ['hugging-face', 'megatron', 'orbax'];
 const FIRST_EPOCH: Partial<Record<Layout, number>> = {ultralytics: 0, mmengine: 1};
 const KERAS = /\.(?:keras|h5|hdf5)$/;
 
-export function timelineOf(metrics: ReadonlyMap<string, Metric>, stepsAreEpochs: boolean): Timeline {
+export function timelineOf(
+  metrics: ReadonlyMap<string, Metric>,
+  stepsAreEpochs: boolean,
+  hasNoCounter: boolean,
+): Timeline {
   const lead = metrics.get(findRole(metrics, 'loss') ?? '') ?? metrics.values().next().value;
   const lastStep = lead?.step.at(-1);
   const epochs = stepsAreEpochs && lead ? {step: lead.step, value: lead.step} : undefined;
-  return {lastStep, stepsAreEpochs, epochs: epochs ?? metrics.get(findRole(metrics, 'epoch') ?? '')};
+  const fittestStep = stepsAreEpochs ? fittestStepOf(metrics) : undefined;
+  return {
+    lastStep,
+    stepsAreEpochs,
+    hasNoCounter,
+    fittestStep,
+    epochs: epochs ?? metrics.get(findRole(metrics, 'epoch') ?? ''),
+  };
 }
 
 /** The checkpoints with the steps that their names give. One that a file has given a step keeps it. */
@@ -51,7 +67,8 @@ export function withSteps(checkpoints: readonly Checkpoint[], timeline: Timeline
 }
 
 /** What a family of plain numbers counts, ascending. Undefined for a save counter, and where it cannot be told. */
-function meaningOf(stem: string, numbers: Float64Array, {lastStep, epochs, stepsAreEpochs}: Timeline): Meaning {
+function meaningOf(stem: string, numbers: Float64Array, timeline: Timeline): Meaning {
+  const {lastStep, epochs, stepsAreEpochs, hasNoCounter} = timeline;
   const highest = numbers[numbers.length - 1];
   const gaps = numbers.subarray(1).map((number, index) => number - numbers[index]);
   const endsNear = (end: number | undefined): boolean =>
@@ -59,6 +76,7 @@ function meaningOf(stem: string, numbers: Float64Array, {lastStep, epochs, steps
   if (stem.endsWith('hpc_ckpt_')) return undefined;
   if (endsNear(lastStep)) return stepsAreEpochs ? 'epoch' : 'step';
   if (endsNear(epochs?.value.at(-1))) return 'epoch';
+  if (hasNoCounter && lastStep === undefined && /.-$/.test(stem) && stem !== 'ckpt-') return 'step';
   const isCounter = gaps.length > 0 && gaps.filter(gap => gap === 1).length * 2 > gaps.length;
   if (isCounter) return undefined;
   if (stepsAreEpochs) return highest <= (lastStep ?? 0) + 1 ? 'epoch' : undefined;
@@ -72,6 +90,7 @@ function stepsOf({layout, name}: Checkpoint, {step, epoch}: Counts, hasEpochZero
   const {epochs, stepsAreEpochs, lastStep} = timeline;
   if (layout === 'lightning' || layout === 'nemo') return lightningSteps(step, epoch, timeline);
   if (layout === 'ultralytics' && name === 'last.pt') return {step: lastStep};
+  if (layout === 'ultralytics' && name === 'best.pt') return {step: step ?? timeline.fittestStep};
   if (epoch === undefined || !epochs || (step !== undefined && !stepsAreEpochs)) return {step};
   const first = hasEpochZero ? 0 : (FIRST_EPOCH[layout] ?? (KERAS.test(name) ? 1 : undefined));
   const end = endOfEpoch(epochs, epoch, first);

@@ -105,10 +105,11 @@ const orbax: Judge = parts => {
 };
 
 const olmo: Judge = (parts, found) => {
-  if (!find(parts, /^(?:model_and_optim\/|\.metadata\.json$)/)) {
-    if (find(parts, /^rank0\.pt$/)) return RESUMABLE;
-    return weightsIn(parts).length > 0 && !find(parts, OPTIMIZER) ? NO_OPTIMIZER : plain(parts, found);
-  }
+  if (find(parts, /^rank0\.pt$/)) return RESUMABLE;
+  return weightsIn(parts).length > 0 && !find(parts, OPTIMIZER) ? NO_OPTIMIZER : plain(parts, found);
+};
+
+const olmoCore: Judge = parts => {
   if (!find(parts, /^(?:model_and_optim\/)?\.metadata$/)) return partial('no .metadata, which is written last');
   if (!find(parts, /^\.metadata\.json$/)) return partial('no .metadata.json, which is written last');
   return find(parts, /^train\/rank0\.pt$/) ? RESUMABLE : {...NO_OPTIMIZER, detail: 'no trainer state'};
@@ -143,6 +144,7 @@ export const JUDGES: Readonly<Record<Layout, Judge>> = {
   nemo: lightning,
   orbax,
   olmo,
+  'olmo-core': olmoCore,
   tensorflow,
   ultralytics: plain,
   mmengine: plain,

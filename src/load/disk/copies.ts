@@ -9,20 +9,25 @@ const COMPARED_LENGTH = 1024;
 
 /**
  * Which of the trainer states in a folder's checkpoints to read. Each repeats the history so far, so the newest is
- * enough; but a copy whose history opens differently was left by another training, whose newest is read as well.
+ * enough; but a copy whose history opens differently, or that aims at another step, may be left from another
+ * training, whose newest is read as well.
  */
 export function chooseCopies(folder: string, checkpoints: readonly string[]): Job[] {
-  const trainings: {opening: string; path: string; bytes: number; olderCopies: string[]}[] = [];
+  const trainings: {opening: string; target: string | undefined; path: string; bytes: number; olderCopies: string[]}[] =
+    [];
   for (const name of checkpoints.toSorted((a, b) => numberOf(b) - numberOf(a))) {
     const path = child(child(folder, name), TRAINER_STATE);
     const stats = statOf(path);
     if (!stats?.isFile()) continue;
     const opening = openingOf(path);
-    const same = trainings.find(other => other.opening.startsWith(opening) || opening.startsWith(other.opening));
+    const target = targetOf(path, stats.size);
+    const same = trainings
+      .filter(other => !target || !other.target || other.target === target)
+      .find(other => other.opening.startsWith(opening) || opening.startsWith(other.opening));
     if (same && opening.length > same.opening.length) same.opening = opening;
     // A checkpoint without a number may be the newest or not, so it is read besides.
     if (same && numberOf(name) >= 0) same.olderCopies.push(path);
-    else trainings.push({opening, path, bytes: stats.size, olderCopies: []});
+    else trainings.push({opening, target, path, bytes: stats.size, olderCopies: []});
   }
   return trainings.map(({path, bytes, olderCopies}) => ({path, bytes, olderCopies}));
 }
@@ -34,6 +39,12 @@ export function endsWhole({path, bytes}: Job): boolean {
 
 function numberOf(name: string): number {
   return Number(/^checkpoint-(\d+)$/.exec(name)?.[1] ?? -1);
+}
+
+/** Seeded trainings of different lengths open alike for as long as they warm up. */
+function targetOf(path: string, bytes: number): string | undefined {
+  const tail = peek(path, Math.max(0, bytes - OPENING_BYTES), OPENING_BYTES).toString('latin1');
+  return /"max_steps": ?(\d+),/.exec(tail)?.[1];
 }
 
 /** The first whole rows of the history, without white space. */

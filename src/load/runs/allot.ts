@@ -33,7 +33,10 @@ const knownCites = new WeakMap<Source['mentions'], Cites>();
 function citesOf(source: Source): Cites {
   const known = knownCites.get(source.mentions);
   if (known) return known;
-  const places = citedIn(source).map(cited => ({...locate(cited), isSaved: cited.how !== 'loaded'}));
+  // A schedule also implies the checkpoints that a later training in the same folder has saved over.
+  const places = citedIn(source)
+    .filter(cited => cited.how !== 'implied')
+    .map(cited => ({...locate(cited), isSaved: cited.how !== 'loaded'}));
   const saved = places.filter(place => place.isSaved);
   const cites = {
     paths: new Set(places.flatMap(({path, beside}) => [path, beside])),

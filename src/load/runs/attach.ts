@@ -32,7 +32,7 @@ function isAside(bundle: Group): boolean {
   const tells = ({format, path, notes, mentions}: Source): boolean =>
     format === 'job-log'
       ? isNamedLikeLog(path) || notes.stop !== undefined || notes.config.size + mentions.length > 0
-      : format !== 'lfs-pointer' && format !== 'mlflow-database';
+      : !['lfs-pointer', 'mlflow-database', 'utf-16'].includes(format);
   return !standsAlone(bundle) && bundle.some(tells);
 }
 

@@ -8,6 +8,7 @@ import {COPY_FOLDER, TRAINER_STATE} from '../layout.ts';
 import {haveSameItems} from '../order.ts';
 import {child} from '../paths.ts';
 import {aboutOf, filesOf} from './about.ts';
+import {withEpochsPlaced, withoutClosingLoss} from './amend.ts';
 import {isVersion} from './place.ts';
 import {inOrder} from './profile.ts';
 import {CROWDED} from './shelves.ts';
@@ -54,14 +55,13 @@ export function idsFor({sources, home}: Training): string[] {
 export function* build(training: Training, id: string, before?: Built): Generator<void, Built> {
   const {sources, found} = training;
   const folder = folderOf(training);
-  const about = aboutOf(sources);
-  const curves = yield* weave(sources);
+  const {about, curves} = withoutClosingLoss(aboutOf(sources), yield* weave(sources));
   const isCut = curves.size > LIMITS.metricsPerRun;
-  const metrics = settleMetrics(isCut ? new Map([...curves].slice(0, LIMITS.metricsPerRun)) : curves);
+  const metrics = withEpochsPlaced(settleMetrics(isCut ? new Map([...curves].slice(0, LIMITS.metricsPerRun)) : curves));
   yield;
   const checkpoints =
     lastingCheckpoints(training, before) ??
-    settleCheckpoints({found: found.flat(), mentions: sources.flatMap(citedIn), folder, about, metrics});
+    settleCheckpoints({found: found.flat(), mentions: sources.flatMap(citedIn), about, metrics});
   const run = {...about, id, name: '', folder, metrics, checkpoints, files: filesOf(sources)};
   return {...training, run, problem: isCut ? {file: folder, message: tooManyMetrics()} : undefined};
 }

@@ -66,6 +66,8 @@ export function areMirrors(a: Source, b: Source, leastCompared = 1): boolean {
   if (a.format === b.format) {
     const isOther =
       a.launch !== b.launch || areSuccessive(one, two, 0) || differIn(a, b, 'id') || differIn(a, b, 'title');
+    // A seeded training that is started again while the first still runs has the same values, but later.
+    if (a.format === 'tfevents' && Math.abs(one.start - two.start) > 10 * SLACK) return false;
     if (isOther || one.first !== two.first || Math.abs(one.lead.value[0] / two.lead.value[0] - 1) > 1e-6) return false;
   }
   const likeness = likenessOf(a, b);
@@ -103,7 +105,17 @@ export function mayContinue(earlier: Source, later: Source): boolean {
   if (!overlap(earlier, later)) return false;
   // A log that merely leaves out its first few steps is no resume.
   const isWellInside = two.first - one.first >= 0.02 * (one.last - one.first);
-  return shareEventFolder(earlier, later) || (isWellInside && !settingsDiffer(earlier, later));
+  return (
+    shareEventFolder(earlier, later) ||
+    (isWellInside && !settingsDiffer(earlier, later) && !namesDiffer(earlier, later))
+  );
+}
+
+/** A resume logs what was logged before. Either may have been too short to log all of it, and output is too untidy to tell. */
+function namesDiffer(a: Source, b: Source): boolean {
+  if (a.format !== b.format || a.format === 'job-log') return false;
+  const shared = [...a.series.keys()].filter(name => b.series.has(name)).length;
+  return shared < 0.75 * Math.min(a.series.size, b.series.size);
 }
 
 function settingsDiffer(a: Source, b: Source): boolean {

@@ -40,7 +40,11 @@ function pathsOf(home: readonly string[], sources: Group, first: Source): (reado
   }
   if (first.isTracked) {
     const id = basename(first.launch).replace(WANDB_RUN, '');
-    return [home, [...home, title ?? id], [...home, title ? `${title}-${id}` : basename(first.launch)]];
+    return [
+      home,
+      [...home, title ?? basename(first.launch)],
+      [...home, title ? `${title}-${id}` : basename(first.launch)],
+    ];
   }
   const isOneSide = first.side && sources.every(source => source.side === first.side || !hasPoints(source));
   const own = isOneSide && first.format === 'tfevents' ? dirname(first.path) : first.launch;
@@ -53,6 +57,8 @@ function pathsOf(home: readonly string[], sources: Group, first: Source): (reado
   // Of an event file's name, the time is all that tells.
   const stem = isEventFile(file) ? (/\d{9,}/.exec(file)?.[0] ?? file) : file.replace(/\.[a-z]\w{0,5}$/i, '');
   const files = [stem, file].map(name => [...folder, name, ...(first.part ? [first.part] : [])]);
+  const exportedRun = first.format === 'table' ? first.notes.title : undefined;
+  if (exportedRun) files.unshift([...folder, exportedRun]);
   const isAskedFor = first.job.named && !isNamedByTrainer(file) && !isVague(stem);
   return isAskedFor ? files : [home, folder, ...files];
 }

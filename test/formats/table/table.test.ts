@@ -29,6 +29,8 @@ test.each([
   ['an unnamed index', ',step,loss,tokens\n0,10,2.5,4096\n1,20,1.25,8192\n2,30,0.5,12288\n'],
   ['a title and comments', `Loss by step, trial 1\n# seed: 4\n\n${CLEAN}# done, 3, 4\n`],
   ['its title and header again', `Trial 1\n${CLEAN.replace('30,', 'Trial 2\nstep,loss,tokens\n30,')}`],
+  ['a numbered title and header again', `Trial,1,\n${CLEAN.replace('30,', 'Trial,2,\nstep,loss,tokens\n30,')}`],
+  ["R's row names", 'step,loss,tokens\n"1",10,2.5,4096\n"2",20,1.25,8192\n"3",30,0.5,12288\n'],
   ['another header later', CLEAN.replace('30,0.5,12288', 'tokens,step,loss\n12288,30,0.5')],
   ['a row of units', CLEAN.replace('\n', '\n,nats,count\n')],
   ['a header as a comment', `# ${CLEAN.replaceAll(',', ' ')}`],
@@ -232,4 +234,24 @@ test.each([
 test('leaves a table alone in a README, and in the output of a job', () => {
   expect(claimant(CLEAN, '/a/README.md')).toBeUndefined();
   expect(claimant(`step loss\n1 2.5\n${'saving the model to disk\n'.repeat(9)}`)).not.toBe('table');
+});
+
+test('keeps rows that all have more cells than the header names', () => {
+  const result = readTable('step,loss\n10,2.5,7\n20,1.5,8\n');
+  expect(curves(result)).toEqual({loss: {10: 2.5, 20: 1.5}, 'column 3': {10: 7, 20: 8}});
+  expect(curves(readTable('step,loss\n10,2,5\n20,1,5\n'))).toEqual({});
+});
+
+test('reads times within and across hours and zones', () => {
+  const times = ['10:59:58.5Z', '10:59:59Z', '11:00:01Z', '11:00:02+01:00', '11:00:03Z'].map(
+    time => `2026-03-01T${time}`,
+  );
+  const {series} = readTable(`step,loss,time\n${times.map((time, at) => `${at},1.5,${time}\n`).join('')}`);
+  expect(series.loss.time).toEqual(times.map(time => Date.parse(time) / 1000));
+});
+
+test('claims neither indented JSON about losses nor a generated report', () => {
+  const about = {series: [{metric: 'train/loss', firstStep: 1, steps: [1, 2]}], note: 'step, loss'};
+  expect(table.claims(Buffer.from(JSON.stringify(about, null, 1)), '/a/about.json')).toBe(false);
+  expect(claimant('| step | loss |\n|--|--|\n| 70 | 0.5 |\n', '/a/report.md')).not.toBe('table');
 });

@@ -41,7 +41,7 @@ test.each([
   ['orbax 3 present', '3/default/checkpoint'],
   ['orbax 3 partial', '3.orbax-checkpoint-tmp-17/default/_METADATA'],
   ['olmo 50 resumable', inside('step50-unsharded', 'model.pt optim.pt train.pt')],
-  ['olmo 50 partial', 'step50/train/rank0.pt step50/model_and_optim/__0_0.distcp'],
+  ['olmo-core 50 partial', 'step50/train/rank0.pt step50/model_and_optim/__0_0.distcp'],
   ['tensorflow 700 present', 'model.ckpt-700.index model.ckpt-700.data-00000-of-00001 model.ckpt-700.meta'],
   ['tensorflow 700 partial no .data', 'model.ckpt-700.index'],
   ['ultralytics undefined present', 'weights/best.pt'],

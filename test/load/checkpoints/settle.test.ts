@@ -27,6 +27,11 @@ test.each([
     ['ckpt-1411', 'ckpt-1412'],
     [undefined, undefined],
   ],
+  [
+    ['net-98', 'net-99'],
+    [98, 99],
+  ],
+  [['net-99'], [undefined]],
   [['ckpt_20'], [undefined]],
   [['model_20260102'], [undefined]],
   [
@@ -88,4 +93,16 @@ test('only a lone trainer state schedules checkpoints', () => {
   expect(states({mentions: implied('/run/trainer_state.json')})).toEqual(['checkpoint-5 scheduled']);
   expect(states({mentions: implied('/run/trainer_state.json'), found})).toEqual(['checkpoint-10 present']);
   expect(states({mentions: implied('/run/checkpoint-10/trainer_state.json')})).toEqual([]);
+});
+
+test("places Ultralytics' best.pt by its fitness, unless versions would disagree", () => {
+  const column = value => ({step: [1, 2, 3], value});
+  const bestAt = (loose, strict) =>
+    steps({
+      found: files('best.pt', '/run/weights'),
+      metrics: {'metrics/mAP50(B)': column(loose), 'metrics/mAP50-95(B)': column(strict)},
+      stepsAreEpochs: true,
+    });
+  expect(bestAt([0.5, 0.7, 0.72], [0.3, 0.5, 0.4])).toEqual([2]);
+  expect(bestAt([0.5, 0.6, 0.9], [0.3, 0.5, 0.49])).toEqual([undefined]);
 });

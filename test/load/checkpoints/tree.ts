@@ -42,5 +42,5 @@ export function scan(folder) {
 
 export function settle({found = [], mentions = [], metrics = {}, ...about}) {
   const run = makeRun(metrics, about);
-  return settleCheckpoints({found, mentions, folder: run.folder, about: run, metrics: run.metrics});
+  return settleCheckpoints({found, mentions, about: run, metrics: run.metrics});
 }
