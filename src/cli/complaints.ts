@@ -39,3 +39,11 @@ export function complainOfNoRuns(paths: readonly string[], problems: readonly Pr
     '  Name a folder or file that holds some, or see what it does with: trainview --demo',
   );
 }
+
+/** A reader that has seen enough, such as `head`, is no error, and leaves the exit status as it stands. */
+export function endWhenOutputFails(status: () => number): void {
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') complain(`cannot print: ${error.message}`);
+    process.exit(error.code === 'EPIPE' ? status() : 2);
+  });
+}

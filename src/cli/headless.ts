@@ -4,7 +4,7 @@ import {Catalog} from '../load/catalog.ts';
 import {openLines} from '../notebook/effects.ts';
 import {Notebook} from '../notebook/notebook.ts';
 import type {Call} from './call.ts';
-import {complain, complainOfMistake, complainOfNoRuns, complainOfProblems} from './complaints.ts';
+import {complain, complainOfMistake, complainOfNoRuns, complainOfProblems, endWhenOutputFails} from './complaints.ts';
 import {lookOf} from './look.ts';
 import {Printer} from './print.ts';
 
@@ -38,11 +38,7 @@ export async function printResults({options, paths, script, startWorker}: Call):
     width: stdout.isTTY ? stdout.columns || 80 : Infinity,
     titled: verbs.length > 1,
   });
-  // A reader that has seen enough, such as `head`, is no error.
-  stdout.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') complain(`cannot print: ${error.message}`);
-    process.exit(error.code === 'EPIPE' ? printer.status : 2);
-  });
+  endWhenOutputFails(() => printer.status);
   for (const skipped of script ? await openLines(script.lines, script.file, notebook) : []) complain(skipped);
   if (script || commands.length === 0) await printer.printAll();
   await printer.run(commands);

@@ -1,7 +1,7 @@
 import type {Worker} from 'node:worker_threads';
 import {Mistake} from '../language/syntax.ts';
 import {readNotebook} from '../notebook/effects.ts';
-import {complain} from './complaints.ts';
+import {complain, endWhenOutputFails} from './complaints.ts';
 import {explore} from './explore.ts';
 import {printResults} from './headless.ts';
 import {parseOptions, USAGE} from './options.ts';
@@ -24,7 +24,8 @@ export async function main(args: readonly string[], installation: Installation):
         ? `${installation.version}\n`
         : options.licences && installation.licences();
     if (answer) {
-      process.stdout.write(answer);
+      endWhenOutputFails(() => 0);
+      await new Promise(written => process.stdout.write(answer, error => error || written(error)));
       return 0;
     }
     const named = [...(options.demo ? [installation.demoFolder()] : []), ...options.paths];
