@@ -1,6 +1,7 @@
 import {extent, max, pairs} from 'd3-array';
 import {memo} from '../model/memo.ts';
 import type {Run} from '../model/run.ts';
+import {TARGET_KEYS} from '../model/targets.ts';
 import {leadOf, metricFor, pointTiming, saveTiming} from './pace.ts';
 
 export type Progress = {
@@ -13,10 +14,6 @@ export type Progress = {
   readonly lastPointAt?: number | undefined;
 };
 
-const TARGET_KEYS = {
-  steps: ['max_steps', 'max_iters', 'max_train_steps', 'num_train_steps', 'train_iters', 'train_steps', 'total_steps'],
-  epochs: ['epochs', 'num_epochs', 'max_epochs', 'n_epochs'],
-};
 const TARGET_SECTIONS = ['', 'trainer.', 'training.', 'train.'];
 
 export const progressOf = memo((run: Run): Progress => {

@@ -1,13 +1,12 @@
 /** What trainers tell every tracker alike: TensorBoard, W&B and MLflow get the same settings and closing figures. */
 import type {ConfigValue} from '../model/run.ts';
+import {LAST_STEP_KEYS} from '../model/targets.ts';
 import type {Sink} from './sink.ts';
-
-const TARGETS = new Set(['max_steps', 'train_iters', 'max_iters', 'max_train_steps', 'trainer.max_steps']);
 
 /** Sets a config key, and notes what it says about the training. */
 export function takeSetting(sink: Sink, key: string, value: ConfigValue): void {
   sink.config(key, value);
-  if (TARGETS.has(key) && typeof value === 'number' && value > 0) sink.note({target: value});
+  if (LAST_STEP_KEYS.includes(key) && typeof value === 'number' && value > 0) sink.note({target: value});
   if (key === 'output_dir' && typeof value === 'string' && value) sink.note({outputFolder: value});
 }
 

@@ -37,7 +37,7 @@ const CLOCK = /(?:#[-/]# )?#:#(?::#)?/g;
 const BAR = /#%\|[^|]{0,400}\| ?#\/# \[[^,\]]{0,40}(?:, ?[#?] ?[\w/]{1,20})?|#it \[#:#(?::#)?, ?[#?] ?[\w/]{1,20}/;
 const EPOCH = counter('epoch|ep');
 const STEPS: readonly (readonly [StepKind, RegExp])[] = [
-  ['global', counter('global[_ ]?steps?(?:/max_steps)?|\\w{0,12}num_updates|total[_ ]timesteps|_step')],
+  ['global', counter('global[_ ]?steps?(?:/max_steps)?|\\w{0,12}num_updates|(?:total|num)[_ ]timesteps|_step')],
   ['named', counter('step')],
   ['named', counter('iter|iteration|itr|update|episode')],
   ['named', counter('steps|iters|iterations|updates|it|(?:mini-?)?batch|batch_idx')],

@@ -14,8 +14,11 @@ type Curve = {
   /** How finely the lines that first gave it are counted. */
   readonly grain: number;
   readonly unit: string | undefined;
+  /** Of its last point. */
   step: number;
   value: number;
+  shape: string;
+  stepBefore: number;
 };
 
 type Column = {readonly curve: Curve; readonly slot: number; readonly scale: number};
@@ -37,14 +40,12 @@ export class Curves {
   add(plan: Plan, numbers: Float64Array, step: number, time: number): boolean {
     let isNews = false;
     const isPlaceholder = plan.dialect?.isPlaceholder;
-    const once = plan.dialect?.everyRank;
-    const isRedrawn = plan.step?.kind === 'bar';
-    for (const {curve, slot, scale} of this.#columns.get(plan) ?? this.#open(plan)) {
+    for (const {curve, slot, scale} of this.#columns.get(plan) ?? this.#open(plan, numbers)) {
       const value = numbers[slot] * scale;
-      if (isPlaceholder?.(curve.name, value) || (once && curve.step === step)) continue;
-      // A bar goes on showing a value until there is a new one.
-      if (isRedrawn && (curve.value === value || (curve.step === step && Object.is(curve.value, value)))) continue;
+      if (isPlaceholder?.(curve.name, value) || isRepeat(curve, plan, step, value)) continue;
       curve.track.add(step, value, time);
+      curve.stepBefore = curve.step;
+      curve.shape = plan.shape;
       curve.step = step;
       curve.value = value;
       isNews = true;
@@ -60,10 +61,10 @@ export class Curves {
     this.#epoch.value = epoch;
   }
 
-  #open(plan: Plan): readonly Column[] {
+  #open(plan: Plan, numbers: Float64Array): readonly Column[] {
     const grain = plan.step || plan.dialect ? 2 : plan.epoch ? 1 : 0;
     const columns = plan.pairs.map((pair): Column => {
-      const curve = this.#curve(this.#nameOf(pair, grain, plan.isHeldOut), grain, pair.unit);
+      const curve = this.#curve(this.#nameOf(pair, numbers[pair.slot], grain, plan.isHeldOut), grain, pair.unit);
       return {curve, slot: pair.slot, scale: pair.scale * conversion(pair.unit, curve.unit)};
     });
     this.#columns.set(plan, columns);
@@ -71,7 +72,9 @@ export class Curves {
   }
 
   /** A mean over an epoch does not belong in the curve of the steps that it sums up. */
-  #nameOf({name}: Pair, grain: number, isHeldOut: boolean): string {
+  #nameOf({name}: Pair, value: number, grain: number, isHeldOut: boolean): string {
+    // Scripts print the result of an evaluation once more, without its label.
+    if (!Number.isInteger(value) && this.#curves.get(`eval ${name}`)?.value === value) return `eval ${name}`;
     if (isHeldOut || (this.#curves.get(name)?.grain ?? 0) <= grain) return name;
     return `${grain ? 'epoch' : (this.evaluation ?? 'overall')} ${name}`;
   }
@@ -79,12 +82,20 @@ export class Curves {
   #curve(name: string, grain: number, unit: string | undefined): Curve {
     let curve = this.#curves.get(name);
     if (!curve) {
-      curve = {name, track: this.#sink.track(name), grain, unit, step: NaN, value: NaN};
+      curve = {name, track: this.#sink.track(name), grain, unit, step: NaN, value: NaN, shape: '', stepBefore: NaN};
       this.#curves.set(name, curve);
       if (unit) this.#sink.unit(name, unit);
     }
     return curve;
   }
+}
+
+/** Whether a value has been printed before: by another rank, by a second logger, or by a bar that still shows it. */
+function isRepeat(curve: Curve, plan: Plan, step: number, value: number): boolean {
+  if (plan.step?.kind === 'bar' && curve.value === value) return true;
+  if (plan.dialect?.everyRank) return step === curve.step || step === curve.stepBefore;
+  if (step !== curve.step || !Object.is(curve.value, value) || !plan.step) return false;
+  return plan.step.kind === 'bar' || (plan.step.kind !== 'bare' && plan.shape !== curve.shape);
 }
 
 function conversion(from = '', to = ''): number {

@@ -16,11 +16,13 @@ export type Kind =
   | 'megatron'
   /** Takes its step from the progress bar. */
   | 'hugging-face'
+  /** As `hugging-face`, unless its epochs are whole, as those of any script that prints a dict an epoch. */
+  | 'dict'
   /** Sums up a finished training. */
   | 'summary'
   /** Closes the epoch that the line before it opened. */
   | 'keras'
-  /** As `keras`, unless the epoch is closed once more after validation. */
+  /** As `keras`, but a line drawn with no time left may come before the finished one. */
   | 'keras-early'
   /** Opens a block of `name=value` lines. */
   | 'block'
@@ -56,6 +58,7 @@ export const DIALECTS: readonly Dialect[] = [
   // Hugging Face
   {pattern: /\{['"]train_runtime['"]: /, kind: 'summary'},
   {pattern: /\{['"](?:loss['"]: .{0,4000}['"]learning_rate['"]|(?:eval|test)_[^'"]{1,80}['"]: )/, kind: 'hugging-face'},
+  {pattern: /['"]loss['"]: .{0,4000}['"]epoch['"]: /, kind: 'dict'},
 
   // torchtitan. Pipeline stages before the last report a negative dummy loss.
   {
@@ -81,9 +84,13 @@ export const DIALECTS: readonly Dialect[] = [
   },
 
   // Keras
-  {pattern: /^ ?#\/(?:#|Unknown) (?:\[[=>.]*\] - ETA|\[=*[>.]|- ETA)|#\/Unknown /, kind: 'noise'},
-  {pattern: /^ ?#\/# ━+ #s #\w+\/step - /, kind: 'keras-early'},
-  {pattern: /^ ?(?:#\/# (?:\[=+\] )?)?(?:- )?#s(?: -)?(?: #\w+\/\w+(?: -)?){0,2} [\w/]{1,80}: /, kind: 'keras'},
+  {pattern: /(?:^|[#:\]]) ?#\/# (?:\[[=>.]*\] - ETA|\[=*[>.]|- ETA)|#\/Unknown |\[[=>.]{9,99}\] - ETA/, kind: 'noise'},
+  {pattern: /#\/# ━+ #s #\w+\/step - /, kind: 'keras-early'},
+  {
+    pattern:
+      /(?:^ ?|#\/# \[=+\] |(?:^|(?<![Ee]poch)[#:\]]) ?#\/# )(?:- )?#s(?: -)?(?: #\w+\/\w+(?: -)?){0,2} [\w/]{1,80}: /,
+    kind: 'keras',
+  },
 
   // OLMo, OLMo-core and Composer
   {pattern: /\[(?:step|batch)=#\/(?:#|\?+)[,\]]/, kind: 'block'},
@@ -92,10 +99,17 @@ export const DIALECTS: readonly Dialect[] = [
   {pattern: /\b(?:Epoch|Iter)\((?:train|val|test)\)/, reword: [[/(Epoch|Iter)\((\w+)\)/, '$2 $1']]},
   // TensorFlow's Estimator
   {pattern: /Saving dict for global step #:/, reword: [[/Saving dict for/, 'eval']]},
+  // TensorFlow's Object Detection API
+  {pattern: /Step # per-step time #s ?$/, kind: 'block'},
+  // CLU, with which JAX programs write their metrics
+  {pattern: /logging_writer\.py:#\] \[#\] /, reword: [[/\] \[#\] /, '] step # ']]},
   // timm
   {pattern: /Train: # \[ ?#\/#/, reword: [[/Train:/, 'Epoch']]},
   // fairseq's means over an epoch
-  {pattern: /\| train \| epoch # \|/, reword: [[/\| (?!num_updates)(?=\w+ #)(?<=epoch # .{0,2000})/g, '| epoch_']]},
+  {
+    pattern: /\| epoch # \| loss # .{0,2000}num_updates/,
+    reword: [[/\| (?!num_updates)(?=\w+ #)(?<=epoch # .{0,2000})/g, '| epoch_']],
+  },
   // PyTorch's tutorials and examples
   {pattern: /\[#, ?#\] loss/, reword: [[/\[#, ?#\]/, 'epoch # batch #']]},
   {pattern: /\[#\/#\] ?\[#\/#\]/, reword: [[/(?<!epoch:? ?)\[#\/#\] ?\[/i, 'epoch $&']]},

@@ -4,14 +4,15 @@ import {textOf, wholeLines} from '../lines.ts';
 import type {Sink} from '../sink.ts';
 import {isNamedLikeLog, mayBeOutput, showsOutput} from './claims.ts';
 import {Cues, isBreak} from './cues.ts';
-import {Handlings} from './handling.ts';
+import {type Handling, Handlings} from './handling.ts';
 import {LineIndex} from './output.ts';
 import {ROW_CUES} from './plan.ts';
 import {REMARK_CUES, Remarks} from './remarks.ts';
 import {Rows} from './rows.ts';
 import {ShapeScanner} from './shape.ts';
-import {LAUNCH, STOP_CUES} from './stop-signs.ts';
+import {LAUNCH, STOP_WORDS, TROUBLE_WORDS} from './stop-signs.ts';
 import {StopFinder} from './stops.ts';
+import {TABLE_CUES, Tables} from './tables.ts';
 
 /** What a job printed, such as `slurm-*.out`. */
 export const jobLog: Format = {
@@ -28,11 +29,13 @@ const LOOK_EVERY = 2000;
 const SKIP_ALL = 2 ** 50;
 const [NEWLINE, RETURN, SPACE] = [10, 13, 32];
 
-const CUES = new Cues([...ROW_CUES, ...STOP_CUES, ...REMARK_CUES]);
+const CUES = new Cues([...ROW_CUES, ...STOP_WORDS, ...TROUBLE_WORDS, ...REMARK_CUES, ...TABLE_CUES]);
 
 class LogReader implements Reader {
   readonly #scanner = new ShapeScanner();
   readonly #handlings = new Handlings();
+  readonly #tables = new Tables(line => this.#takeRewritten(line));
+  readonly #rewrittenScanner = new ShapeScanner();
   readonly #index = new LineIndex();
   readonly #stops: StopFinder;
   readonly #remarks: Remarks;
@@ -87,7 +90,8 @@ class LogReader implements Reader {
     let start = this.#offset === 0 && bytes[0] === 0xef && bytes[1] === 0xbb ? 3 : 0;
     while (start < bytes.length) {
       if (!this.#isOutput && !this.#mayGoOn(bytes, start)) return false;
-      const takesAll = this.#stops.inTraceback || this.#remarks.inArguments || this.#rows.inBlock;
+      const takesAll =
+        this.#stops.inTraceback || this.#remarks.inArguments || this.#rows.inBlock || this.#tables.isOpen;
       let end = takesAll ? start : CUES.scan(bytes, start);
       if (takesAll || CUES.found) {
         end = this.#scanner.scan(bytes, start, bytes.length);
@@ -106,16 +110,28 @@ class LogReader implements Reader {
 
   /** Takes the line that has just been scanned, and returns whether it holds values. */
   #take(bytes: Buffer, start: number, end: number): boolean {
-    const {rows, needsText} = this.#handlings.of(this.#scanner);
-    const {numbers} = this.#scanner;
+    const {rows, needsText, isWarning, mayBeTable} = this.#handlings.of(this.#scanner);
+    if ((mayBeTable || this.#tables.isOpen) && this.#tables.line(textOf(bytes.subarray(start, end)))) return false;
     const wantsText = needsText || this.#stops.inTraceback || this.#remarks.inArguments;
     const text = wantsText ? textOf(bytes.subarray(start, end)) : '';
     if (wantsText && this.#remarks.line(text)) return false;
+    this.#takeRows(rows, this.#scanner.numbers);
+    if (wantsText) this.#takeText(text);
+    else if (isWarning) this.#stops.warn(this.#line);
+    return rows[0]?.plan.evidence !== undefined;
+  }
+
+  #takeRewritten(line: string): void {
+    const bytes = Buffer.from(line);
+    const scanner = this.#rewrittenScanner;
+    scanner.scan(bytes, 0, bytes.length);
+    this.#takeRows(this.#handlings.of(scanner).rows, scanner.numbers);
+  }
+
+  #takeRows(rows: Handling['rows'], numbers: Float64Array): void {
     if (rows.length === 0) this.#rows.inBlock = false;
     for (const {plan, firstSlot} of rows)
       this.#rows.take(plan, firstSlot ? numbers.subarray(firstSlot) : numbers, this.#line);
-    if (wantsText) this.#takeText(text);
-    return rows[0]?.plan.evidence !== undefined;
   }
 
   #takeText(text: string): void {

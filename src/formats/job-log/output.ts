@@ -21,6 +21,9 @@ export class LineIndex {
   readonly #stretches: Stretch[] = [];
   #nextOffset = BLOCK_BYTES;
   #step = NaN;
+  /** For a counter that restarts with each epoch: the steps of those gone by, as the run's curves count them. */
+  #carried = 0;
+  #epoch = NaN;
 
   /** Says where a line begins. */
   addLine(line: number, offset: number): void {
@@ -31,7 +34,10 @@ export class LineIndex {
   }
 
   /** Of several lines of one step, the first stands for it. */
-  addStep(step: number, line: number): void {
+  addStep(logged: number, line: number, epoch: number): void {
+    if (this.#carried + logged < this.#step) this.#carryOver(logged, epoch);
+    this.#epoch = epoch;
+    const step = this.#carried + logged;
     if (step === this.#step) return;
     const last = this.#stretches[this.#stretches.length - 1];
     if (last?.count === 1 && step > this.#step) {
@@ -57,6 +63,12 @@ export class LineIndex {
     return lines
       .filter(({line}) => line >= anchor - reach)
       .map(found => (found.line === anchor ? {...found, anchor: true} : found));
+  }
+
+  /** A step that falls as the epoch rises counts on. One that falls with the epoch begins another attempt. */
+  #carryOver(logged: number, epoch: number): void {
+    if (epoch > this.#epoch) this.#carried = this.#step + (logged === 0 ? this.#stretches[0].stepStride : 0);
+    else if (epoch < this.#epoch) this.#carried = 0;
   }
 
   /** The newest attempt holds from its first step on, so the search runs backwards. */

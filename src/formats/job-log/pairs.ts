@@ -26,7 +26,7 @@ const COMPOUND = /^(?:[:.,x-]#| ?\/ ?#|[dhm] ?#[hms]| days?\b)/;
 const PROSE =
   /(?:^| )(?:an?|the|and|or|at|in|on|to|from|by|for|with|is|are|was|has|than|after|every|took|takes|not|will|using|of(?= ?$))(?: |$)/i;
 const BOOKKEEPING =
-  /^(?:eta|etc|remaining|(?:.*_)?pid|(?:local_|global_)?rank|gpu|cuda|device|node|worker|process|port|line|seed|fold|trial|timestamp|job|task|v_num|[dpt]p|(?:global_)?step|iter|iteration|epoch|.*_py)$/;
+  /^(?:eta|etc|remaining|(?:.*_)?pid|(?:local_|global_)?rank|gpu|cuda|device|node|worker|process|port|line|seed|fold|trial|timestamp|job|task|v_num|n|(?:mon|tue|wed|thu|fri|sat|sun)_[a-z]{3}|[dpt]p|(?:global_)?step|iter|iteration|epoch|.*_py)$/;
 const PHASE =
   /(?<![\w/.-])(?:(train)(?:ing)?|(val|valid|validation|dev|eval|test)(?:ing|uation|uating|uate)?|validat(?:e|ing))(?![\w/-]|\.\w)/gi;
 const OWN_PHASE = /(?:^|_)train(?:ing)?(?:_|$)/;
@@ -50,7 +50,8 @@ export function pairsOf(shape: string): Pair[] {
     // The number of "output 0: loss = 2" is a label.
     if (after[0] === ':' && /\w $/.test(gap)) continue;
     const name = unique(inPhase(printed, phase), names);
-    if (/^\/# \(#%\)/.test(after)) pairs.push({name, slot: slot + 2, unit: '%', scale: 1});
+    const share = /^\/# ?(?:\(#(%)\)|= ?#(%)?)/.exec(after);
+    if (share) pairs.push({name, slot: slot + 2, unit: share[1] ?? share[2], scale: 1});
     else if (!COMPOUND.test(after) && !(gap.endsWith('[') && !/^\.?\]/.test(after))) {
       // Of an evaluation's "Loss 0.5 (0.6)", the mean in brackets is the result.
       pairs.push(measured(name, phase && /^ ?\( ?#\)/.test(after) ? slot + 1 : slot, after));
@@ -74,7 +75,7 @@ function nameIn(gap: string, followsPair: boolean): string | undefined {
   name = name.replace(followsPair ? /^.*\w ?[:=] ?(?:\S+ (?=\S))?|^.*[:=]/ : /^.*[:=]/, '');
   name = name
     .replace(/^[^(]*\)|^.*\((?=[^)]*$)/, '')
-    .replace(/^[^\p{L}_]+/u, '')
+    .replace(/^[^\p{L}_]+| -$/gu, '')
     .trim();
   const words = name.split(' ').length;
   if (!connector[1] && (words > 3 || PROSE.test(name))) return undefined;

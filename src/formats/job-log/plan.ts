@@ -19,6 +19,8 @@ export type Plan = Omit<Counters, 'rest'> & {
   readonly isHeldOut: boolean;
   /** Whether it is a progress bar without a title, or with one that says "Train". */
   readonly isPlainBar: boolean;
+  /** Whether its epoch is printed in the manner of Lightning, timm or PyTorch's examples, whose first is 0. */
+  readonly countsFromZero: boolean;
   /** Whether it could as well be a setting, as `epoch: 100` could. */
   readonly mayBeSetting: boolean;
 };
@@ -33,7 +35,7 @@ export const ROW_CUES = [
 const REMARK =
   /\b(?:sav(?:ing|ed?)|load(?:ing|ed)|resum\w+|restor\w+|best|improved?|early stop\w*|checkpoint|skipping|overflow|reducing|expected)\b(?![/.]\w|['"]?(?: \w+)? ?[:=] ?#[,|])/i;
 const SETTINGS_OR_CODE =
-  /Namespace\(|Arguments\(| --[a-z]|\b(?:print\w{0,9}\(|assert |def |echo )|#[defg%]\}|(?<!\/)\b(?:n|num|max)_(?:epochs|steps|iters)['"]? ?[:=]/;
+  /Namespace\(|Arguments\(|(?:[Pp]arameters|[Cc]onfig|args): ?\{| --[a-z]|\b(?:print\w{0,9}\(|assert |def |echo )|#[defg%]\}|(?<!\/)\b(?:n|num|max)_(?:epochs|steps|iters)['"]? ?[:=]/;
 const SETTING = /(?:epoch|steps?|iters?|iterations?|batch)['"]? ?[:=] ?#,? ?$/;
 /** A logger's "train.py:123", "[trainer:123]" or "main:fit:123 -", and all before its level. */
 const SOURCE_LINE =
@@ -42,6 +44,9 @@ const SOURCE_LINE =
 const SPLIT = /^(?:train|val|valid|test)$/i;
 const BLOCK_LINE = /[:=] ?#\S{0,8} ?$/;
 const PLAIN_BAR_TITLE = /(?:^|[\])#]:?|Train\w*:) ?$/;
+const FROM_ZERO = /v_num=|Train: # \[|Epoch: \[#\] ?\[/;
+/** "Total optimization steps = 2000" heads nothing. */
+const AMOUNT = /[a-z](?<!global|trained|completed) (?:steps|iters|iterations|updates) ?[:=] ?# ?$/i;
 const LONGEST_HEADING = 200;
 
 export function planOf(printed: string): Plan | undefined {
@@ -57,7 +62,8 @@ export function planOf(printed: string): Plan | undefined {
   const pairs = isBlock ? [] : pairsOf(withoutSourceLines(rest, start));
   const measures = pairs.filter(isEvidence);
   if (!bar && !dialect && REMARK.test(upTo(rest, (measures[0] ?? pairs[0])?.slot))) return undefined;
-  if (pairs.length === 0 && !bar && (!counter || shape.length > LONGEST_HEADING)) return undefined;
+  if (pairs.length === 0 && !bar && (!counter || shape.length > LONGEST_HEADING || AMOUNT.test(shape)))
+    return undefined;
   const isPostfix = bar !== undefined && !dialect && pairs[0]?.slot < bar.endSlot;
   return {
     shape: printed,
@@ -76,6 +82,7 @@ export function planOf(printed: string): Plan | undefined {
     evaluation: counter && phaseAfter(shape.slice(0, counter.at)),
     isHeldOut: measures.length > 0 && measures.every(pair => isHeldOut(pair.name)),
     isPlainBar: bar !== undefined && PLAIN_BAR_TITLE.test(shape.slice(0, bar.at)),
+    countsFromZero: FROM_ZERO.test(printed),
     mayBeSetting: pairs.length === 0 && SETTING.test(shape),
   };
 }

@@ -51,6 +51,13 @@ export class Position {
     );
   }
 
+  /** Moves to the epoch that was announced or, for a trainer that announces none, to the next. */
+  closeEpoch(isUnannounced: boolean): number {
+    this.#headingStep = NaN;
+    if (isUnannounced) this.#headingEpoch = (this.step || 0) + 1;
+    return this.#moveToEpoch(this.#headingEpoch, false);
+  }
+
   /** The step of a line that is too weak a witness to move the position: NaN if it would lie behind it. */
   peek(plan: Plan, numbers: Float64Array): number {
     if (!plan.step) return this.axis === 'epochs' && plan.epoch ? numbers[plan.epoch.slot] : this.step;
@@ -74,12 +81,13 @@ export class Position {
     if (known !== this.#sink.notes.target) this.#sink.note({target: known});
   }
 
-  #readEpoch({epoch, isHeldOut}: Plan, numbers: Float64Array): number {
+  #readEpoch({epoch, isHeldOut, countsFromZero}: Plan, numbers: Float64Array): number {
     if (!epoch) return this.#headingEpoch;
     if (epoch.total !== undefined) this.#epochs = numbers[epoch.total];
-    if (this.#firstEpoch !== 0)
-      this.#firstEpoch = numbers[epoch.slot] === 0 && this.axis === 'unknown' && !isHeldOut ? 0 : 1;
-    return numbers[epoch.slot];
+    const count = numbers[epoch.slot];
+    const isFromZero = this.axis === 'unknown' && !isHeldOut && (count === 0 || (count > 1 && countsFromZero));
+    if (this.#firstEpoch !== 0) this.#firstEpoch = isFromZero ? 0 : 1;
+    return count;
   }
 
   #moveToEpoch(epoch: number, isOwn: boolean): number {
@@ -104,7 +112,8 @@ export class Position {
     const mayRestart =
       counter.kind !== 'global' && (!plan.epoch || plan.epoch.at < counter.at || counter.kind === 'bar');
     if (!mayRestart) this.#offset = 0;
-    else if (!plan.isHeldOut || Number.isNaN(this.#count)) this.#carryOver(epoch, count, length, counter.kind);
+    else if (!plan.isHeldOut || Number.isNaN(this.#count) || (plan.epoch && length === this.#length))
+      this.#carryOver(epoch, count, length, counter.kind);
     this.setStep(this.#offset + count);
     if (length > 0) {
       const inEpochs = mayRestart && !this.#countsOn && (epoch >= 0 || this.#offset > 0 || counter.kind === 'bar');

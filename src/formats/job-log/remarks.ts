@@ -1,10 +1,18 @@
 import type {Mention} from '../../model/batch.ts';
-import type {ConfigValue, RankMemory} from '../../model/run.ts';
+import type {RankMemory} from '../../model/run.ts';
 import type {Sink} from '../sink.ts';
+import {settingFromText, takeSetting} from '../trainer-notes.ts';
 import {plainText, unlabelled} from './prefix.ts';
 
 /** Every line that `Remarks` takes an interest in holds one of these, unless it is one of Megatron's arguments. */
-export const REMARK_CUES = ['arguments', ') memory', 'successfully', 'Saving model', 'total steps'];
+export const REMARK_CUES = [
+  'arguments -',
+  ') memory',
+  'successfully saved',
+  'successfully loaded',
+  'Saving model',
+  'total steps',
+];
 
 export function mayBeRemark(shape: string): boolean {
   return REMARK_CUES.some(cue => shape.includes(cue));
@@ -14,7 +22,6 @@ const LONGEST = 20_000;
 const ARGUMENT = /^ {1,3}(\w+) (?:\.+(?: |$)|(?<=\w{48} ) ?)(.*)$/;
 /** Other lines within the arguments, from other ranks, after which the closing rule is taken to be lost. */
 const MOST_STRAYS = 200;
-const PYTHON_WORDS: Readonly<Record<string, ConfigValue>> = {None: null, True: true, False: false};
 const MEMORY = /\[Rank (\d+)\] \(after \d+ iterations\) memory \(MB\)((?: \| [a-z ]+: [\d.]+)+)/g;
 const MEGATRON_SAVE = /successfully saved checkpoint (?:from|at) iteration +(?<step>\d+) to (?<folder>\S+)/;
 const MEGATRON_LOAD =
@@ -57,11 +64,10 @@ export class Remarks {
     const match = ARGUMENT.exec(text);
     if (!match) return false;
     const [, key, printed] = match;
-    const value = pythonValue(printed);
-    this.#sink.config(key, value);
+    const value = settingFromText(printed);
+    takeSetting(this.#sink, key, value);
     if (key === 'save' && typeof value === 'string') this.#sink.note({outputFolder: value});
-    if (key === 'train_iters' && typeof value === 'number') this.#sink.note({target: value, isTraining: true});
-    if (key === 'train_samples' && typeof value === 'number') this.#sink.note({isTraining: true});
+    if (/^train_(?:iters|samples)$/.test(key) && typeof value === 'number') this.#sink.note({isTraining: true});
     return true;
   }
 
@@ -94,9 +100,4 @@ export class Remarks {
     const path = `${found.folder.replace(/\/$/, '')}/iter_${found.step.padStart(7, '0')}`;
     this.#sink.mention({path, layout: 'megatron', step: Number(found.step), how});
   }
-}
-
-function pythonValue(printed: string): ConfigValue {
-  if (Object.hasOwn(PYTHON_WORDS, printed)) return PYTHON_WORDS[printed];
-  return /^-?\d+(?:\.\d+)?(?:e[-+]?\d+)?$/.test(printed) ? Number(printed) : printed;
 }

@@ -12,6 +12,8 @@ type Row = {readonly plan: Plan; readonly numbers: Float64Array; readonly line: 
 
 /** Lines of one shape, with a loss but no counter, that it takes to be read as a training. */
 const UNCOUNTED_LINES = 3;
+/** A loss that is printed once a launch, however many launches a file holds. */
+const ONCE = /\b(?:initial|final)\b/i;
 /** Lines that may wait for a first counter. */
 const MOST_WAITING = 16;
 
@@ -28,7 +30,8 @@ export class Rows {
   readonly #bar = new TrainerBar();
   readonly #lostLoss: LostLoss;
   #isTraining = false;
-  #isEpochOpen = false;
+  /** Of the epoch that a heading announced last: whether Keras has yet to close it. */
+  #epoch: 'unannounced' | 'open' | 'closed' = 'unannounced';
   #blockTime = NaN;
   /** Lines with values that came before any counter. */
   #waiting: Row[] = [];
@@ -63,7 +66,7 @@ export class Rows {
       this.#takeKeras(plan, numbers, line);
       return;
     }
-    const isDict = kind === 'hugging-face' && !plan.step;
+    const isDict = this.#isDict(plan, numbers);
     if (!isDict && (plan.pairs.length > 0 || !plan.bar)) this.release();
     if (isDict) this.#takeDict(plan, numbers, line);
     else if (kind === 'summary') this.#takeSummary(plan, numbers, line);
@@ -91,15 +94,21 @@ export class Rows {
     if (held) this.#record(held.plan, held.numbers, held.step, held.line);
   }
 
+  /** Whether a line is one of Hugging Face's dicts, and has no step of its own. */
+  #isDict({dialect, step, epoch}: Plan, numbers: Float64Array): boolean {
+    if (step || dialect?.kind !== 'dict') return !step && dialect?.kind === 'hugging-face';
+    return this.#bar.step > 0 || !Number.isInteger(numbers[epoch?.slot ?? 0]);
+  }
+
   #takeBar({bar}: Plan, numbers: Float64Array): void {
     if (bar?.total === undefined || !this.#bar.draw(numbers[bar.slot], numbers[bar.total])) return;
-    if (this.#held?.plan.dialect?.kind !== 'hugging-face') return;
+    if (!this.#held || !this.#isDict(this.#held.plan, this.#held.numbers)) return;
     this.#held.step = this.#position.setStep(this.#bar.step);
     this.release();
   }
 
   #takeDict(plan: Plan, numbers: Float64Array, line: number): void {
-    const isTraining = plan.pairs[0]?.name === 'loss';
+    const isTraining = plan.pairs.some(({name}) => name === 'loss');
     if (isTraining && this.#held && this.#bar.dropIfLeftBehind()) this.#held.step = 1;
     this.release();
     const step = this.#position.setStep(this.#bar.stepOfDict(isTraining));
@@ -115,26 +124,27 @@ export class Rows {
   }
 
   #takeKeras(plan: Plan, numbers: Float64Array, line: number): void {
-    const counts = plan.step?.total !== undefined;
-    if (counts && numbers[0] < numbers[1]) return;
-    if (!this.#isEpochOpen) {
+    const total = plan.step?.total;
+    if (total !== undefined && numbers[total - 1] < numbers[total]) return;
+    const isValidated = plan.pairs.some(({name}) => name.startsWith('val_'));
+    if (this.#epoch !== 'open' && !(isValidated && (this.#held || this.#epoch === 'unannounced'))) {
       // What follows a closed epoch is `evaluate`.
-      if (this.#isTraining) this.#addFacts(plan, numbers, 'evaluate ');
+      if (this.#isTraining || this.#held) this.#addFacts(plan, numbers, 'evaluate ');
       return;
     }
-    const step = this.#position.moveTo({...plan, step: undefined}, numbers);
-    const mayBeEarly = plan.dialect?.kind === 'keras-early' && numbers[2] === 0;
+    // The line held may be an early drawing of this one, or the end of the bar of its validation.
+    const step = this.#position.closeEpoch(this.#epoch === 'unannounced');
     this.#held = {...copied(plan, numbers, line), step};
-    if (mayBeEarly && !plan.pairs.some(pair => pair.name.startsWith('val_'))) return;
-    this.#isEpochOpen = false;
-    this.release();
+    const mayBeEarly = plan.dialect?.kind === 'keras-early' && !isValidated && numbers[(total ?? 0) + 1] === 0;
+    if (this.#epoch === 'open' && !mayBeEarly) this.#epoch = 'closed';
+    if (isValidated) this.release();
   }
 
   #takeHeading(plan: Plan, numbers: Float64Array): void {
     const counter = plan.step ?? plan.epoch;
     if (!counter || (plan.mayBeSetting && !this.#isTraining && numbers[counter.slot] > 1)) return;
     this.#position.announce(plan, numbers);
-    this.#isEpochOpen ||= plan.epoch !== undefined;
+    if (plan.epoch) this.#epoch = 'open';
     this.inBlock = this.#isTraining && !plan.bar;
     this.#blockTime = this.#timeOf(plan, numbers);
   }
@@ -181,7 +191,7 @@ export class Rows {
 
   #wait(row: Row): void {
     this.#waiting = [...this.#waiting.slice(1 - MOST_WAITING), row];
-    const isLoss = !row.plan.isHeldOut && /loss/i.test(row.plan.evidence?.name ?? '');
+    const isLoss = !row.plan.isHeldOut && /loss/i.test(row.plan.evidence?.name ?? '') && !ONCE.test(row.plan.shape);
     if (!isLoss || this.#waiting.filter(({plan}) => plan.shape === row.plan.shape).length < UNCOUNTED_LINES) return;
     this.#counting = row.plan.shape;
     this.#isTraining = true;
@@ -211,7 +221,7 @@ export class Rows {
 
   #add(plan: Plan, numbers: Float64Array, step: number, line: number, time = this.#timeOf(plan, numbers)): boolean {
     if (Number.isNaN(step)) return false;
-    this.#index.addStep(step, line);
+    this.#index.addStep(step, line, this.#position.epoch);
     return this.#curves.add(plan, numbers, step, time);
   }
 

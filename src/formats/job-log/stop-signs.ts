@@ -111,19 +111,16 @@ export const REPORTED_RANK = /^ *rank +: (\d+) \(local_rank: /;
 export const LAUNCH =
   /-{4} arguments -{4}|Training starts at step|\*{5} Running training|Setting OMP_NUM_THREADS|wandb: Tracking run|Resuming (?:training )?from|successfully loaded checkpoint/;
 
-/** Every line that a pattern above is meant for holds one of these, in any letter case. */
-export const STOP_CUES = [
-  ...['error', 'exception', 'traceback', 'interrupt', 'due to', 'term_', 'cancelled', 'failed', 'kill', 'of memory'],
-  ...['segmentation', 'dumped', 'exit', 'stepd', 'space left', 'quota', 'unexpected', 'in local', 'stopp', 'invalid'],
-  ...[
-    'watchdog',
-    'training',
-    'arguments',
-    'omp_num',
-    'tracking',
-    'resuming',
-    'successfully',
-    'job memory',
-    'local_rank',
-  ],
+/** Every line that a pattern above is meant for holds one of these, but for the last line of a traceback. */
+export const STOP_WORDS = [
+  ...['Error', 'Exception', 'Traceback', 'Interrupt', 'DUE TO', 'TERM_', 'CANCELLED', 'FAILED (', 'failed (', 'STEPD'],
+  ...['Kill', 'killed: ', 'kill event', 'f memory', 'f Memory', 'MEMORY', 'ALLOC_', 'job memory', 'Node failure'],
+  ...['Segmentation', 'dumped', 'Exited', 'exits with', 'exiting program', 'space left', 'quota', 'CUDA error'],
+  ...['Unexpected result', ' in local', 'stopping', 'stopped: ', 'Invalid loss', 'Watchdog', 'local_rank: '],
+  ...['Training is', 'Training complete', 'Training finished', 'Training done', 'Training starts', 'Finished'],
+  ...['training is done', 'done training', 'training time', 'Running training', '- arguments -', 'OMP_NUM'],
+  ...['Tracking run', 'Resuming', 'successfully loaded'],
 ];
+
+/** A warning with one of these, in any letter case, is about the traceback that follows it. */
+export const TROUBLE_WORDS = ['error', 'exception', 'failed'];

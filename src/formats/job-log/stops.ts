@@ -9,8 +9,9 @@ import {
   REPORTED_RANK,
   SIGNS,
   type Sign,
-  STOP_CUES,
+  STOP_WORDS,
   TRACEBACK,
+  TROUBLE_WORDS,
 } from './stop-signs.ts';
 
 /** Characters of a line that are searched, and of a message that are kept. */
@@ -21,18 +22,24 @@ const TRACEBACK_LINES = 2000;
 /** Steps that a job may still log between the scheduler's signal and its death. */
 const GRACE_STEPS = 5;
 const PROGRESS_BAR = /^.{0,200}(?:it\/s|s\/it)[^\]]{0,200}\]/;
-const CUE = new RegExp(STOP_CUES.join('|'), 'i');
+const STOP_WORD = new RegExp(STOP_WORDS.join('|').replaceAll('(', '\\('));
+const TROUBLE_WORD = new RegExp(TROUBLE_WORDS.join('|'), 'i');
 
-const TELLING = [TRACEBACK, HARMLESS, LAUNCH, REPORTED_RANK, FINISH.pattern, ...SIGNS.map(sign => sign.pattern)];
+const TELLING = [TRACEBACK, LAUNCH, REPORTED_RANK, FINISH.pattern, ...SIGNS.map(sign => sign.pattern)];
 
 /** Whether lines of a shape may tell how an attempt began or ended. */
 export function mayTellOfStop(shape: string): boolean {
-  if (!CUE.test(shape)) return false;
+  if (!STOP_WORD.test(shape)) return false;
   const fillings = shape.includes('#') ? ['1', 'nan'] : [''];
   return fillings.some(number => {
     const {text} = bodyOf(shape.slice(0, SEARCHED).replaceAll('#', number));
     return TELLING.some(pattern => pattern.test(text));
   });
+}
+
+/** Whether a line, or a shape, says that a traceback right below it was caught. */
+export function isWarning(text: string): boolean {
+  return HARMLESS.test(text) && TROUBLE_WORD.test(text);
 }
 
 function bodyOf(line: string): ReturnType<typeof unlabelled> {
@@ -66,11 +73,17 @@ export class StopFinder {
       return;
     }
     if (this.#traceback && lineNumber - this.#traceback.line > TRACEBACK_LINES) this.#traceback = undefined;
-    if (!this.#traceback && !CUE.test(text)) return;
+    if (isWarning(text)) this.warn(lineNumber);
+    if (!this.#traceback && !STOP_WORD.test(text)) return;
     const {text: body, rank} = bodyOf(text);
     const sign = this.#signOf(body, lineNumber);
     if (sign) this.#weigh(sign, {message: body.trim().slice(0, KEPT), rank, line: lineNumber});
     else this.#blame(REPORTED_RANK.exec(body)?.[1]);
+  }
+
+  /** Stands in for `line` where all that matters of one is that it is a warning. */
+  warn(lineNumber: number): void {
+    this.#harmlessLine = lineNumber;
   }
 
   /** Says that training has logged a step. */
@@ -90,7 +103,6 @@ export class StopFinder {
 
   #signOf(text: string, line: number): Sign | undefined {
     const isHarmless = HARMLESS.test(text);
-    if (isHarmless) this.#harmlessLine = line;
     if (TRACEBACK.test(text)) {
       this.#traceback = {line, harmless: isHarmless || line - this.#harmlessLine <= 1};
       return undefined;

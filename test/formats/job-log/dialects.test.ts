@@ -90,6 +90,13 @@ describe('Hugging Face', () => {
     expect([curves.loss, notes.target]).toEqual(['90:2 5:3', 50]);
   });
 
+  test('takes steps from the bar for dicts without a learning rate, unless their epochs are whole', () => {
+    const lines = (...epochs) =>
+      epochs.map((epoch, at) => `${bar(10 + at, 90)}${WIPE}{'loss': 2.5, 'epoch': ${epoch}}`);
+    expect(readLog(...lines(0.5, '1.0')).curves).toEqual({loss: '10:2.5 11:2.5', epoch: '10:0.5 11:1'});
+    expect(readLog(...lines(0, 1)).curves).toEqual({loss: '0:2.5 1:2.5'});
+  });
+
   test('places dicts that a buffer has held back', () => {
     const bars = [10, 20].map(step => bar(step, 90) + WIPE + bar(step, 90)).join('');
     expect(readLog(bars + bar(27, 90) + dict(2), dict(1)).curves.loss).toBe('10:2 20:1');
@@ -107,6 +114,11 @@ test('torchtitan gives each step once, without dummy losses', () => {
     `[rank${rank}]:[titan] 2026-03-01 10:00:00,123 - root - INFO - \x1b[31m${label}step: 20  \x1b[32mloss: ${loss}  memory: 40.12GiB(50.68%)  tps: 6,120  mfu: N/A`;
   const {curves} = readLog(line(0, '-2.0'), line(2, '7.5'), line(3, '7.5'), line(3, '7.7', 'validate '));
   expect(curves).toMatchObject({loss: '20:7.5', memory: '20:40.12', tps: '20:6120', 'validation loss': '20:7.7'});
+});
+
+test('torchtitan takes a rank that lags for no resume', () => {
+  const lines = [1, 2, 1, 2, 3].map(step => `step: ${step}  loss: 7.5  memory: 4.1GiB(5.0%)`);
+  expect(readLog(...lines).series.loss.step).toEqual([1, 2, 3]);
 });
 
 test('nanoGPT and modded-nanogpt lose their placeholders', () => {
@@ -148,6 +160,9 @@ test.each([
   ['2, terse', '5/5 - 2s - loss: 1.5 - 2s/epoch - 3ms/step'],
   ['3', '1/5 ━━━━ 3s 3ms/step - loss: 9.0\b\b\r5/5 ━━━━ 0s 3ms/step - loss: 8.0\b\b\r5/5 ━━━━ 2s 3ms/step - loss: 1.5'],
   ['3, within a second', '5/5 ━━━━ 0s 3ms/step - loss: 8.0\n5/5 ━━━━ 0s 3ms/step - loss: 1.5'],
+  ['2, labelled by srun', '0: 1/5 [>...] - ETA: 1s - loss: 9.0\n0: 5/5 [====] - 2s 3ms/step - loss: 1.5'],
+  ['2, labelled by Horovod', '[1,0]<stdout>:5/5 [====] - 2s 3ms/step - loss: 1.5'],
+  ['2, among other steps', 'tuner: step 8\n5/5 [====] - 2s 3ms/step - loss: 1.5'],
 ])('Keras %s gives the finished line of each epoch', (_, epoch) => {
   const {curves, notes} = readLog('Epoch 1/2', epoch, 'Epoch 1: loss improved from inf to 1.5', 'Epoch 2/2', epoch);
   expect(curves).toEqual({loss: '1:1.5 2:1.5'});
@@ -157,6 +172,31 @@ test.each([
 test("Keras's evaluation after the last epoch is a fact", () => {
   const {curves, notes} = readLog('Epoch 1/1', '5/5 - 2s - loss: 1.5', '2/2 - 1s - loss: 1.75');
   expect([curves.loss, notes.facts.get('evaluate loss')]).toEqual(['1:1.5', 1.75]);
+});
+
+test("Keras's bar of a validation does not close the epoch", () => {
+  const lines = ['Epoch 1/1', '2/2 [====] - 1s - loss: 1.75', '5/5 [====] - 2s - loss: 1.5 - val_loss: 1.75'];
+  expect(readLog(...lines).curves).toEqual({loss: '1:1.5', val_loss: '1:1.75'});
+});
+
+test('Keras counts epochs that it does not announce', () => {
+  const line = '5/5 [====] - 2s - loss: 1.5 - val_loss: 1.75';
+  expect(readLog(line, line).curves.loss).toBe('1:1.5 2:1.5');
+});
+
+test('Estimator gives each step once, and keeps its evaluation out of the loss', () => {
+  const {curves} = readLog(
+    'INFO:tensorflow:loss = 2.5, step = 101 (3.0 sec)',
+    'I0301 10:00:00.123456 77 hooks.py:26] loss = 2.5, step = 101 (3.0 sec)',
+    'INFO:tensorflow:Saving dict for global step 150: global_step = 150, loss = 1.25',
+    "{'loss': 1.25, 'global_step': 150}",
+  );
+  expect(curves).toEqual({loss: '101:2.5', 'eval loss': '150:1.25'});
+});
+
+test('the Object Detection API gives the dict below each step', () => {
+  const lines = ['INFO:tensorflow:Step 300 per-step time 0.5s', "INFO:tensorflow:{'Loss/a': 0.5,", " 'Loss/b': 1.5}"];
+  expect(readLog(...lines).curves).toEqual({'Loss/a': '300:0.5', 'Loss/b': '300:1.5'});
 });
 
 test('OLMo gives the block below each step', () => {
@@ -186,7 +226,14 @@ test.each([
     '[08/17 21:29:44 d2.utils.events]:  eta: 1:14:26  iter: 679  total_loss: 1.75',
     {total_loss: '679:1.75'},
   ],
-  ['timm', 'Train: 2 [  50/100 ( 50%)]  Loss: 6.5 (6.9)', {Loss: '150:6.5', epoch: '150:2'}],
+  ['timm', 'Train: 2 [  50/100 ( 50%)]  Loss: 6.5 (6.9)', {Loss: '250:6.5', epoch: '250:2'}],
+  ["fairseq's mean over an epoch", '| epoch 002 | loss 8.5 | num_updates 220', {epoch_loss: '220:8.5', epoch: '220:2'}],
+  [
+    'Lightning, resumed',
+    'Epoch 3:  50%|██ | 5/10 [00:01<00:01, 5.0it/s, v_num=2, loss=0.5]',
+    {loss: '35:0.5', epoch: '35:3'},
+  ],
+  ['CLU', 'I0301 10:00:00.123456 77 logging_writer.py:48] [30] train_loss=0.5', {train_loss: '30:0.5'}],
   ['XGBoost', '[12]\ttrain-logloss:0.5\teval-logloss:0.75', {'train-logloss': '12:0.5', 'eval-logloss': '12:0.75'}],
   ['a sentence', 'Average loss at step 100: 3.25', {'Average loss': '100:3.25'}],
 ])('%s is read', (_, line, curves) => {

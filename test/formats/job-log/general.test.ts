@@ -22,6 +22,10 @@ describe('a step with named values', () => {
     "{'loss': tensor(0.5), 'lr': np.float64(0.0003), 'global_step': 7}",
     'step 7 loss: 0.5 mfu: N/A lr: 0.0003',
     'step7 loss:0.5 lr:0.0003',
+    'step 7 | loss - 0.5 | lr - 0.0003',
+    'Step 7: loss = 0.5 (N=64), lr = 0.0003',
+    'Sun Mar 1 10:00:00 step 7 loss 0.5 lr 0.0003',
+    'step 7 loss: 20/40=0.5 lr: 0.0003',
     'step\u00a0 7\u00a0 loss\u00a0 0.5, lr is 0.0003',
     'WARNING:root:step 7, output #0: loss = 0.5, lr = 0.0003',
   ])('%j', line => {
@@ -80,6 +84,22 @@ describe('a step with named values', () => {
 
   test('counts from 1 where there is no counter', () => {
     expect(readLog('loss: 2.5', 'loss: 2.25', 'loss: 2.125', 'loss: 2').curves.loss).toBe('1:2.5 2:2.25 3:2.125 4:2');
+  });
+
+  test('counts no lines that come once a launch', () => {
+    const start = 'Initial: loss=2.5';
+    expect(readLog(start, start, start, 'Epoch 7: loss=1.5').curves).toEqual({loss: '7:1.5'});
+  });
+
+  test('keeps equal values that one line prints at one step', () => {
+    expect(readLog('step 1 loss 2', 'step 1 loss 2').curves.loss).toBe('1:2 1:2');
+  });
+
+  test('is found among lines that never repeat, and so is an error', () => {
+    const word = count => count.toString(26).replace(/\d/g, digit => 'qrstuvwxyz'[digit]);
+    const noise = Array.from({length: 6000}, (_, at) => `test of ${word(at)} ${'-='.repeat(90)}`);
+    const {curves, notes} = readLog(...noise, 'Epoch 4', 'val loss: 0.5', ...traceback('ValueError: no'));
+    expect([curves, notes.stop.status]).toEqual([{'val loss': '4:0.5'}, 'failed']);
   });
 
   test('takes no remark for a point', () => {
@@ -147,13 +167,23 @@ describe('epochs', () => {
     expect(readLog('epoch: 100', '[5/50] loss 2').curves).toEqual({loss: '5:2'});
   });
 
+  test('are not displaced by a total of steps', () => {
+    const epoch = count => ['Total optimization steps = 900', `Epoch ${count}`, 'loss: 2.5'];
+    expect(readLog(...epoch(1), ...epoch(2)).curves).toEqual({loss: '1:2.5 2:2.5'});
+  });
+
+  test('count on in lines that only validate', () => {
+    const lines = [1, 2].map(epoch => `epoch ${epoch}, minibatch 40/40, validation error 8.5`);
+    expect(readLog(...lines).curves['validation error']).toBe('40:8.5 80:8.5');
+  });
+
   test("give only the result of an evaluation's own batches", () => {
     const {curves} = readLog(
       'Epoch: [3][100/500] Loss 0.5 (0.6)',
       'Test: [0/48] Loss 0.9 (0.9)',
       'Test: [48/48] Loss 0.1 (0.7)',
     );
-    expect(curves).toMatchObject({Loss: '1100:0.5', 'test Loss': '1100:0.7'});
+    expect(curves).toMatchObject({Loss: '1600:0.5', 'test Loss': '1600:0.7'});
   });
 
   test('of progress bars give each value once', () => {
@@ -172,6 +202,8 @@ describe('what is no training', () => {
       '5 sent, 0.5% packet loss, time 4005ms',
     ],
     ['step = 0', 'val_loss = 0', 'print(f"step {step} loss {loss:.4f}")'],
+    ['iter 1 energy: -76.5 gnorm: 0.01', 'step 2 radiation loss: 1.5', 'iter 3 sent: 10 loss: 0.5%'],
+    ["Hyperparameters: {'batch': 512, 'dice': 0.5, 'loss_a': 0.5}"],
     ['Namespace(epoch=10, step=5, loss_weight=0.5, dice=0.5)'],
   ])('%j gives no curves', (...lines) => {
     expect(readLog(...lines).curves).toEqual({});
@@ -215,6 +247,8 @@ describe('a log that is still being written', () => {
       '[step=3/9]\n    train/CE loss=2.5',
       traceback('ValueError: no').join('\n'),
       'val loss 0.5',
+      '------------\n| loss | 0.5 |\n| step | 4 |\n------------',
+      '5/5 - 2s - loss: 1.5',
     );
     const property = fc.property(fc.array(lines), fc.array(fc.nat(600)), (parts, cuts) => {
       const bytes = Buffer.from(parts.join('\n'));

@@ -49,3 +49,13 @@ test('shows of a redrawn line its words and its last bar, without colours', () =
 test('clips a long line', () => {
   expect(outputOf(`${'x'.repeat(1e6)}\n`, 'end', 0).lines[0].text).toBe(`${'x'.repeat(2000)}...`);
 });
+
+test('finds a step of a counter that restarts with each epoch, as the curves count it', () => {
+  const text = [1, 2, 3].flatMap(epoch => [0, 10, 20].map(step => `epoch ${epoch} step ${step} loss 1.5\n`)).join('');
+  const lineOf = step => outputOf(text, {step}, 0).lines[0].text;
+  expect([10, 30, 80].map(lineOf)).toEqual([
+    'epoch 1 step 10 loss 1.5',
+    'epoch 2 step 0 loss 1.5',
+    'epoch 3 step 20 loss 1.5',
+  ]);
+});

@@ -78,3 +78,8 @@ test('a new launch makes an earlier stop of it', () => {
 test('a stop alone does not make a training', () => {
   expect(readLog(slurm(' DUE TO TIME LIMIT')).notes.isTraining).toBeUndefined();
 });
+
+test('a traceback below a warning about an error was caught, but not one below any other warning', () => {
+  const stopAfter = warning => readLog('step 1 loss 2', warning, ...traceback('ValueError: no')).notes.stop?.status;
+  expect(['WARNING upload failed', 'WARNING slow disk'].map(stopAfter)).toEqual([undefined, 'failed']);
+});
