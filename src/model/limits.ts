@@ -4,6 +4,8 @@ export const LIMITS = {
   wholeFileBytes: 256e6,
   /** Bytes of one line or record. */
   lineBytes: 16e6,
+  /** Zero bytes in a row that are passed over in search of the next record. */
+  holeBytes: 64e6,
   /** Levels of objects within objects. */
   nesting: 32,
   metricsPerRun: 20_000,

@@ -1,4 +1,5 @@
 /** The habits of particular trainers, which show only when a folder is read whole. */
+import {truncateSync} from 'node:fs';
 import {expect, test} from 'vitest';
 import {eventFile, events, load, lossAt, namesOf, range, runsIn, stepsOf, T0, trainerState, tree} from './tree.ts';
 
@@ -72,4 +73,12 @@ test('a log in UTF-16 is a problem that says so, and other such text is passed o
   const wide = text => Buffer.from(`\ufeff${text}`, 'utf16le');
   const {runs, problems} = await load(tree({'a.csv': wide('epoch,loss\n1,2\n'), 'notes.txt': wide('hello\n')}).root);
   expect([runs, problems.map(({message}) => message)]).toEqual([[], [expect.stringContaining('UTF-16')]]);
+});
+
+test('a log that goes on as a vast hole gives its points and is then refused', async () => {
+  const disk = tree({[eventFile()]: events(range(1, 9))});
+  truncateSync(disk.path(eventFile()), 200e6);
+  const {runs, problems} = await load(disk.root);
+  expect(stepsOf(runs[0])).toEqual(range(1, 9));
+  expect(problems.at(-1)?.message).toContain('zero bytes in a row');
 });

@@ -19,7 +19,7 @@ export const table: Format = {
   claims(head: Buffer, path: string): boolean {
     if (QUOTES_TABLES.test(basename(path)) || head.subarray(0, 512).includes(0)) return false;
     const lines = splitLines(textOf(head), MOST_LINES_ABOVE + 2 * SAMPLE_ROWS);
-    const layout = findLayout(lines);
+    const layout = findLayout(lines, path);
     if (layout === 'more') return head.length >= HEAD_BYTES && lines.length === 1 && isVeryWideHeader(lines[0]);
     return layout !== undefined && holdsHistory(lines, layout);
   },

@@ -1,3 +1,4 @@
+import {parse} from 'node:path';
 import {stripVTControlCharacters} from 'node:util';
 import {LIMITS} from '../../model/limits.ts';
 import {isOutcome, meaningOf} from '../rows/names.ts';
@@ -8,8 +9,7 @@ import {aligned, type Dialect, dialectsOf, isDecoration} from './dialect.ts';
 export type Layout = {
   readonly dialect: Dialect;
   readonly names: readonly string[];
-  /** The indexes of the header's line and of the first row's. */
-  readonly header: number;
+  /** The index of the first row's line. */
   readonly firstRow: number;
 };
 
@@ -24,7 +24,9 @@ const JSON_KEY = /["']\s?:\s?[[{"'\d-]/;
  * The first header that has a row below it; 'more' if that takes more lines to tell.
  * Lines past the first row never change the answer, so it is the same however the file arrives.
  */
-export function findLayout(lines: readonly string[]): Layout | 'more' | undefined {
+export function findLayout(lines: readonly string[], path: string): Layout | 'more' | undefined {
+  const bare = lines.length > 0 && bareLayout(lines[0], parse(path).name);
+  if (bare) return bare;
   let titles = 0;
   for (let header = 0; header < lines.length; header++) {
     if (titles > MOST_TITLES || header > MOST_LINES_ABOVE) return undefined;
@@ -37,6 +39,17 @@ export function findLayout(lines: readonly string[]): Layout | 'more' | undefine
     if (!isDecoration(lines[header])) titles++;
   }
   return 'more';
+}
+
+/** A file such as `loss.csv` may hold nothing but that curve: values, steps and values, or a pandas series without a name. */
+function bareLayout(line: string, name: string): Layout | undefined {
+  const match = /^\ufeff?(?:(,0)|(\d{1,12} *[,;\t ] *)?-?\d{1,12}\.\d{1,30}(?:e[-+]?\d{1,3})?) *$/.exec(
+    line.slice(0, 200),
+  );
+  if (!match || !isOutcome(name)) return undefined;
+  const [dialect] = dialectsOf(line);
+  if (match[1]) return {dialect, names: ['', name], firstRow: 1};
+  return {dialect, names: match[2] ? ['step', name] : [name], firstRow: 0};
 }
 
 /** NumPy writes the header as a comment. */
@@ -57,7 +70,7 @@ function layoutAt(lines: readonly string[], header: number, dialect: Dialect): L
       const fitted = dialect === aligned ? alignedNames(line, cells) : names;
       const mustFit = fitted?.length === 1 || isDecoration(lines[header]);
       if (!fitted || (mustFit && cells.length !== fitted.length)) return undefined;
-      return {dialect, names: distinct(fitted, dialect.split(lines[header - 1] ?? '') ?? []), header, firstRow};
+      return {dialect, names: distinct(fitted, dialect.split(lines[header - 1] ?? '') ?? []), firstRow};
     }
     if (++subtitles > MOST_SUBTITLES || knownNames(cells) >= known) return undefined;
   }

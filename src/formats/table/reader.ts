@@ -21,6 +21,7 @@ type Lines = {readonly all: readonly string[]; readonly open: boolean; readonly 
 
 export class TableReader implements Reader {
   readonly #sink: Sink;
+  readonly #path: string;
   readonly #columns: Columns;
   #dialect: Dialect | undefined;
   #plainRow: PlainRow | undefined;
@@ -40,6 +41,7 @@ export class TableReader implements Reader {
 
   constructor(sink: Sink, path: string) {
     this.#sink = sink;
+    this.#path = path;
     this.#columns = new Columns(sink, path);
   }
 
@@ -103,13 +105,13 @@ export class TableReader implements Reader {
   }
 
   #start({all, cut}: Lines): number {
-    const layout = findLayout(all);
+    const layout = findLayout(all, this.#path);
     if (layout === undefined) throw new Refusal('no header with a step or a metric in it');
     if (layout === 'more') return 0;
     this.#dialect = layout.dialect;
-    const titles = all.slice(0, layout.firstRow).filter(line => !isDecoration(line) && /\p{L}/u.test(line));
-    this.#titles = new Set([...titles, all[layout.header]].map(withoutDigits));
-    this.#hasRowLikeTitle = titles.some(line => layout.dialect.split(line)?.some(isNumber));
+    const titles = all.slice(0, layout.firstRow).filter(line => /\p{L}/u.test(line));
+    this.#titles = new Set(titles.map(withoutDigits));
+    this.#hasRowLikeTitle = titles.some(line => !isDecoration(line) && layout.dialect.split(line)?.some(isNumber));
     this.#name(layout.names);
     const width = layout.dialect.split(all[layout.firstRow])?.length ?? Infinity;
     if (width < layout.names.length && !(cut && layout.firstRow === all.length - 1)) this.#widths.add(width);

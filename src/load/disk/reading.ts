@@ -21,6 +21,8 @@ export class Reading {
   hasProblems = false;
   /** How many bytes the reader has used. */
   #offset = 0;
+  /** How many of the last of those are a hole, as in a sparse file, counted by whole pieces. */
+  #hole = 0;
   readonly #sink = new Sink();
   readonly #allowance: Allowance;
   #spent = 0;
@@ -46,6 +48,7 @@ export class Reading {
         const isLast = bytes.length < wanted || this.#offset + wanted >= length;
         const used = bytes.length > 0 ? this.reader.read(bytes) : 0;
         this.#offset += used;
+        this.#measureHole(bytes, used);
         if (isLast) return this.#finish(bytes.subarray(used), isFinal);
         span = used > 0 ? PIECE_BYTES : widened(span, length - this.#offset);
         yield;
@@ -57,6 +60,14 @@ export class Reading {
       this.#sink.problem(causeOf(error));
     }
     return false;
+  }
+
+  #measureHole(bytes: Buffer, used: number): void {
+    // Bytes that equal themselves shifted by one are all the same.
+    const isZeros = bytes[0] === 0 && bytes.subarray(1).equals(bytes.subarray(0, -1));
+    this.#hole = isZeros ? this.#hole + used : 0;
+    if (this.#hole <= LIMITS.holeBytes) return;
+    throw new Refusal(`has more than ${size(LIMITS.holeBytes)} of zero bytes in a row, which is the limit`);
   }
 
   #finish(rest: Buffer, isFinal: (rest: Buffer) => boolean): boolean {

@@ -34,13 +34,14 @@ export const profileOf = memo(({series, notes}: Source): Profile => {
   const known = times.filter(Number.isFinite);
   const start = notes.startedAt ?? known.reduce((a, b) => Math.min(a, b), known[0] ?? NaN);
   const last = step[step.length - 1];
+  const stride = (last - step[0]) / (step.length - 1) || NaN;
   // The loss may begin later than the training, as when an agent first only gathers experience.
   const alongside = [...metrics.values()].filter(
-    other => other.step.length > step.length && other.step.at(-1) === last,
+    other => other.step.length > step.length && Math.abs(other.step[other.step.length - 1] - last) <= (stride || 0),
   );
   const first = alongside.reduce((earliest, other) => Math.min(earliest, other.step[0]), step[0]);
   const end = known.reduce((a, b) => Math.max(a, b), known[0] ?? NaN);
-  return {metrics, telling, lead, first, last, stride: (last - step[0]) / (step.length - 1) || NaN, start, end};
+  return {metrics, telling, lead, first, last, stride, start, end};
 });
 
 /** Oldest attempt first: by wall time if all have one, or else by first step and then by when they were written. */

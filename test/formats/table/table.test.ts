@@ -255,3 +255,11 @@ test('claims neither indented JSON about losses nor a generated report', () => {
   expect(table.claims(Buffer.from(JSON.stringify(about, null, 1)), '/a/about.json')).toBe(false);
   expect(claimant('| step | loss |\n|--|--|\n| 70 | 0.5 |\n', '/a/report.md')).not.toBe('table');
 });
+
+test.each(['2.5e+00\n1.5e+00\n', '1  , 2.5\n2  , 1.5\n', '1 2.5\n2 1.5\n', ',0\n0,2.5\n1,1.5\n'])(
+  'names the bare numbers %j after their file, if that is named for a loss',
+  text => {
+    expect(curves(readTable(text, '/a/val_loss.csv'))).toEqual({val_loss: {1: 2.5, 2: 1.5}});
+    expect(claimant(text, '/a/prices.csv')).not.toBe('table');
+  },
+);
