@@ -82,3 +82,24 @@ test('a log that goes on as a vast hole gives its points and is then refused', a
   expect(stepsOf(runs[0])).toEqual(range(1, 9));
   expect(problems.at(-1)?.message).toContain('zero bytes in a row');
 });
+
+test("an Estimator's evaluations, each in a file of its own, join a training that has lost some steps", async () => {
+  const launch = (folder, steps, start) => [`${folder}${eventFile(T0 + start)}`, events(steps, {start: T0 + start})];
+  const runs = await runsIn(
+    Object.fromEntries([
+      launch('', range(1, 100), 0),
+      launch('eval/', [100], 500),
+      launch('', range(140, 300), 1000),
+      launch('eval/', [300], 1500),
+    ]),
+  );
+  expect(runs.map(run => [stepsOf(run, 'loss').length, stepsOf(run, 'eval/loss')])).toEqual([[261, [100, 300]]]);
+});
+
+test('a launch that has logged only one side is named after the launch', async () => {
+  const runs = await runsIn({
+    [`net/20260101-1000/train/${eventFile()}`]: events(range(1, 9)),
+    [`net/20260102-1000/train/${eventFile(T0 + 900)}`]: events(range(1, 9), {seed: 1, start: T0 + 900}),
+  });
+  expect(namesOf(runs)).toEqual(['net/20260101-1000', 'net/20260102-1000']);
+});

@@ -97,7 +97,7 @@ export function isRepeat(a: Source, b: Source): boolean {
 export function mayContinue(earlier: Source, later: Source): boolean {
   const [one, two] = [profileOf(earlier), profileOf(later)];
   const gap = Math.max(2 * (one.stride || two.stride || 1), 2 * (two.stride || 0), 0.1 * (one.last - one.first));
-  const reach = Math.max(one.last, earlier.notes.reached ?? 0) + gap;
+  const reach = Math.max(one.last, earlier.notes.reached ?? 0) + Math.max(gap, gapInFolder(earlier, later));
   if (!(two.first >= one.first && two.first <= reach && startsLate(later, earlier))) return false;
   // Two that start at one step are attempts from one checkpoint, if anything; they are joined through what they resume.
   if (two.first === one.first || !onOneSide(earlier, later)) return false;
@@ -109,6 +109,12 @@ export function mayContinue(earlier: Source, later: Source): boolean {
     shareEventFolder(earlier, later) ||
     (isWellInside && !settingsDiffer(earlier, later) && !namesDiffer(earlier, later))
   );
+}
+
+/** The steps that may lie between event files of one folder: points are lost unflushed, and each evaluation may open a file. */
+function gapInFolder(earlier: Source, later: Source): number {
+  if (!shareEventFolder(earlier, later)) return 0;
+  return isHeldOut(later.side ?? '') ? Infinity : profileOf(earlier).last;
 }
 
 /** A resume logs what was logged before. Either may have been too short to log all of it, and output is too untidy to tell. */
@@ -172,7 +178,8 @@ export function complement(a: Source, b: Source): 'timed' | 'untimed' | undefine
     const slack =
       sides.length > 0 ? Math.min(SLACK, 1 + 0.1 * Math.max(one.end - one.start, two.end - two.start)) : SLACK;
     if (!areSuccessive(one, two, slack)) return 'timed';
-    if (sides.length > 0) return undefined;
+    // TensorFlow's Estimator may evaluate long after it has trained, into `eval/` below its own events.
+    if (sides.length > 1 || sides.some(({side}) => !side?.startsWith('eval'))) return undefined;
   }
   return fitsWithin(a, b) || fitsWithin(b, a) ? 'untimed' : undefined;
 }

@@ -47,8 +47,8 @@ function pathsOf(home: readonly string[], sources: Group, first: Source): (reado
     ];
   }
   const isOneSide = first.side && sources.every(source => source.side === first.side || !hasPoints(source));
-  const own = isOneSide && first.format === 'tfevents' ? dirname(first.path) : first.launch;
-  const folder = [...home, ...own.slice(first.home.length).split(sep).filter(isTelling)];
+  const partsOf = (path: string): string[] => [...home, ...path.slice(first.home.length).split(sep).filter(isTelling)];
+  const folder = partsOf(isOneSide && first.format === 'tfevents' ? dirname(first.path) : first.launch);
   const file = basename(first.path);
   const holder = basename(dirname(first.path));
   if (first.format === 'trainer-state' && isNamedByTrainer(file)) {
@@ -60,7 +60,7 @@ function pathsOf(home: readonly string[], sources: Group, first: Source): (reado
   const exportedRun = first.format === 'table' ? first.notes.title : undefined;
   if (exportedRun) files.unshift([...folder, exportedRun]);
   const isAskedFor = first.job.named && !isNamedByTrainer(file) && !isVague(stem);
-  return isAskedFor ? files : [home, folder, ...files];
+  return isAskedFor ? files : [home, partsOf(first.launch), folder, ...files];
 }
 
 function isTelling(part: string): boolean {
