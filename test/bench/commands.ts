@@ -3,7 +3,7 @@ import {join} from 'node:path';
 import {COMMANDS} from '../../src/commands/index.ts';
 import {KEYS} from '../terminal/pty.ts';
 import {project} from './inputs.ts';
-import {exploring, inScratch, printed} from './measure.ts';
+import {exploring, inScratch, printed, warmed} from './measure.ts';
 import {type Section, whole} from './section.ts';
 
 const STEPS = [5000, 50_000];
@@ -35,7 +35,7 @@ const NOTEBOOK = ['plot loss', 'stats', 'events', 'best'];
 
 /** The whole call, loading included. */
 async function timePrinted(folder: string, text: string, cwd: string): Promise<number> {
-  return (await printed([folder, '-e', text], cwd)).time;
+  return (await printed([warmed(folder), '-e', text], cwd)).time;
 }
 
 /** From Enter to the last paint, with all runs marked, in an explorer that has not done this before. */

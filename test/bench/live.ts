@@ -55,7 +55,7 @@ async function memoryOver(explorer: Explorer, fifth: () => Promise<void>): Promi
 }
 
 /** Four keys to a frame, as they arrive over a slow link. */
-const BURSTS = [down + left + left + left, '+' + left + left + down, ` ${up}${right}${right}`, `-${up} ${right}`];
+const BURSTS = [down + left + left + left, `+${left}${left}${down}`, ` ${up}${right}${right}`, `-${up} ${right}`];
 
 export const live: Section = {
   title: 'Left open',

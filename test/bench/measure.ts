@@ -1,5 +1,5 @@
 /** Times the built program from outside. All times are in milliseconds, and memory is in MB. */
-import {spawn} from 'node:child_process';
+import {spawn, spawnSync} from 'node:child_process';
 import {once} from 'node:events';
 import {mkdtempSync, readdirSync, readFileSync, rmSync} from 'node:fs';
 import {tmpdir} from 'node:os';
@@ -32,6 +32,12 @@ export async function inScratch<Value>(work: (folder: string) => Promise<Value>)
   } finally {
     rmSync(folder, {recursive: true, force: true});
   }
+}
+
+/** Has the program read a folder, so that what it needs of it is in the page cache. */
+export function warmed(folder: string): string {
+  spawnSync(PROGRAM[0], [...PROGRAM.slice(1), folder, '-e', 'problems'], {stdio: 'ignore', timeout: PATIENCE});
+  return folder;
 }
 
 export type Printed = {readonly time: number; readonly peak: number; readonly bytes: number};

@@ -1,7 +1,7 @@
 import {KEYS} from '../terminal/pty.ts';
 import {imageEventFile, noisyLog, trainerState, wandbLog} from './contents.ts';
 import {cached, checkpoints, clutter, EVENTS, eventRuns, sweep} from './inputs.ts';
-import {type Explorer, exploring, printed} from './measure.ts';
+import {type Explorer, exploring, printed, warmed} from './measure.ts';
 import {type Section, seconds, whole} from './section.ts';
 
 const {up, down, left, right, enter} = KEYS;
@@ -31,7 +31,7 @@ async function slowestKeys(explorer: Explorer): Promise<string[]> {
 
 function explored(folder: () => string, prepare = ''): () => Promise<string[]> {
   return () =>
-    exploring(folder(), async explorer => {
+    exploring(warmed(folder()), async explorer => {
       const {firstChart, loaded, peak} = explorer;
       await explorer.press(prepare);
       return [seconds(firstChart), seconds(loaded), whole(peak), ...(await slowestKeys(explorer))];
@@ -44,7 +44,7 @@ function made(...args: Parameters<typeof cached>): () => Promise<string[]> {
 
 function piped(format: string): () => Promise<string[]> {
   return async () => {
-    const {time, peak} = await printed([sweep(20, 50_000, 10), '-e', 'points', '--format', format]);
+    const {time, peak} = await printed([warmed(sweep(20, 50_000, 10)), '-e', 'points', '--format', format]);
     return ['', seconds(time), whole(peak), ...Object.keys(GESTURES).map(() => '')];
   };
 }

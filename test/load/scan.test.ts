@@ -16,6 +16,16 @@ test('finds runs at any depth, in natural order', async () => {
   expect(runs.map(run => stepsOf(run))).toEqual([STEPS, STEPS, STEPS]);
 });
 
+test('finds a run behind any number of folders that hold none', async () => {
+  const empty = range(1, 60).map(part => [`data/images/part${part}/`, '']);
+  const runs = await runsIn({
+    ...Object.fromEntries(empty),
+    'data/images/part50/probe/log.jsonl': jsonl(STEPS),
+    'later/log.jsonl': jsonl(STEPS, {seed: 1}),
+  });
+  expect(namesOf(runs)).toEqual(['later', 'probe']);
+});
+
 test('counts a run once however many paths and links lead to it', async () => {
   const disk = tree({'a/log.jsonl': jsonl(STEPS), 'b/log.jsonl': jsonl(STEPS, {seed: 1})});
   symlinkSync(disk.path('b'), disk.path('_latest'));

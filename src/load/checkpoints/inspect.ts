@@ -20,8 +20,13 @@ export function inspectCheckpoint(found: Found): Found | undefined {
     const parts = found.files?.flatMap(name => partAt(folder, name) ?? []) ?? partsBelow(found.path);
     const verdict = found.files && parts.length === 0 ? undefined : judge(parts, found);
     if (!verdict) return undefined;
+    const {name, layout, path, home, files} = found;
     return {
-      ...found,
+      name,
+      layout,
+      path,
+      home,
+      files,
       state: verdict.state,
       detail: verdict.detail,
       step: statedStep(parts, found),

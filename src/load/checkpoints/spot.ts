@@ -16,7 +16,7 @@ export function spotCheckpoints(folder: string, entries: readonly Entry[]): Foun
     return [{name, layout, state: 'present', path: folder, home: isRun ? folder : homeOf(dirname(folder))}];
   }
   const home = files.length > 0 ? homeOf(folder) : folder;
-  return files.map(file => ({...file, state: 'present', path: child(folder, file.name), home}));
+  return files.map(file => ({state: 'present', path: child(folder, file.name), home, ...file}));
 }
 
 /** Whether a folder, given what was spotted in it, has nothing below it but the parts of one checkpoint. */

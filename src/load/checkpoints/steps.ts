@@ -62,7 +62,8 @@ export function withSteps(checkpoints: readonly Checkpoint[], timeline: Timeline
       epoch: meaning === 'epoch' ? number : epoch,
     };
     const steps = stepsOf(checkpoint, named, hasEpochZero, timeline);
-    return {...checkpoint, step: steps.step, loggedStep: steps.loggedStep};
+    const {name, state, layout, path, savedAt, bytes, detail} = checkpoint;
+    return {name, step: steps.step, loggedStep: steps.loggedStep, state, layout, path, savedAt, bytes, detail};
   });
 }
 

@@ -43,6 +43,8 @@ const CLOSE_WATCH = 1800;
 /** Seconds in which a newer copy of a trainer state is read, before the older is dropped. */
 const HANDOVER = 5;
 const JOBS_AT_ONCE = 256;
+/** After this many folders in a row without a likely log, the rest beside them are put off: a data set, as a rule. */
+const BARREN = 16;
 
 /** Finds the files that may be logs, in name order, and later those that appear. */
 export class Scanner {
@@ -151,13 +153,23 @@ export class Scanner {
     }
   }
 
-  *#walk(folders: readonly Folder[]): Generator<Job[]> {
+  *#walk(folders: readonly Folder[], patience = BARREN): Generator<Job[]> {
     const stack = folders.toReversed();
+    const putOff: Folder[] = [];
+    let barren = 0;
     for (let folder = stack.pop(); folder; folder = stack.pop()) {
       if (this.#folders.has(folder.real)) continue;
       this.#folders.set(folder.real, folder);
-      for (const inner of (yield* this.#visit(folder)).reverse()) stack.push(inner);
+      const known = this.#files.size;
+      const inner = yield* this.#visit(folder);
+      barren = this.#files.size > known ? 0 : barren + 1;
+      if (barren >= patience && folder.parent && folder.parent.kind !== 'root') {
+        while (stack.at(-1)?.parent === folder.parent) putOff.push(stack.pop() as Folder);
+        barren = 0;
+      }
+      for (const next of inner.reverse()) stack.push(next);
     }
+    if (putOff.length > 0) yield* this.#walk(putOff, Infinity);
   }
 
   /** Yields the folder's new files and returns its subfolders. */
@@ -187,9 +199,10 @@ export class Scanner {
       yield files.slice(at, at + JOBS_AT_ONCE).flatMap(file => this.#admit(spotOf(file), {eventsAbove, savedBy}));
     }
     yield this.#chooseCopies(folder);
-    return folder.inner.map(spot => ({
-      ...spot,
-      kind: COPY_FOLDER.test(basename(spot.path)) ? 'copy' : 'branch',
+    return folder.inner.map(({path, real}) => ({
+      path,
+      real,
+      kind: COPY_FOLDER.test(basename(path)) ? 'copy' : 'branch',
       parent: folder,
       activeAt: 0,
     }));

@@ -36,7 +36,7 @@ function citesOf(source: Source): Cites {
   // A schedule also implies the checkpoints that a later training in the same folder has saved over.
   const places = citedIn(source)
     .filter(cited => cited.how !== 'implied')
-    .map(cited => ({...locate(cited), isSaved: cited.how !== 'loaded'}));
+    .map(cited => ({isSaved: cited.how !== 'loaded', ...locate(cited)}));
   const saved = places.filter(place => place.isSaved);
   const cites = {
     paths: new Set(places.flatMap(({path, beside}) => [path, beside])),

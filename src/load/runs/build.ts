@@ -62,8 +62,9 @@ export function* build(training: Training, id: string, before?: Built): Generato
   const checkpoints =
     lastingCheckpoints(training, before) ??
     settleCheckpoints({found: found.flat(), mentions: sources.flatMap(citedIn), about, metrics});
-  const run = {...about, id, name: '', folder, metrics, checkpoints, files: filesOf(sources)};
-  return {...training, run, problem: isCut ? {file: folder, message: tooManyMetrics()} : undefined};
+  // Spreads come last where objects are many: a key added after one gives each object a hidden class of its own in V8.
+  const run = {id, name: '', folder, metrics, checkpoints, files: filesOf(sources), ...about};
+  return {run, problem: isCut ? {file: folder, message: tooManyMetrics()} : undefined, ...training};
 }
 
 function tooManyMetrics(): string {

@@ -27,7 +27,7 @@ type Part = {store: SeriesStore; notes: Notes; mentions: readonly Mention[]};
 
 /** The checkpoints that a source names, each with the file that does. */
 export function citedIn({mentions, path}: Pick<Source, 'mentions' | 'path'>): Cited[] {
-  return mentions.map(mention => ({...mention, file: path}));
+  return mentions.map(mention => ({file: path, ...mention}));
 }
 
 export function keyOf({path, part}: Source): string {
@@ -36,6 +36,10 @@ export function keyOf({path, part}: Source): string {
 
 export function hasPoints(source: Source): boolean {
   return source.series.size > 0;
+}
+
+function withFile(notes: Notes, file: string): Notes {
+  return notes.stop ? {...notes, stop: {...notes.stop, file}} : notes;
 }
 
 /** Gathers the updates of one reading of a file. */
@@ -51,7 +55,7 @@ export class FileRecord {
       const part: Part = this.#parts.get(batch.part) ?? {store: new SeriesStore(), notes: NOTHING_KNOWN, mentions: []};
       this.#parts.set(batch.part, part);
       part.store.append(batch.series);
-      if (batch.notes) part.notes = {...batch.notes, stop: batch.notes.stop && {...batch.notes.stop, file: job.path}};
+      if (batch.notes) part.notes = withFile(batch.notes, job.path);
       if (batch.mentions.length > 0) part.mentions = part.mentions.concat(batch.mentions);
       if (batch.problems.length > 0) {
         this.problems = this.problems.concat(batch.problems.map(problem => ({file: job.path, ...problem})));
@@ -60,7 +64,7 @@ export class FileRecord {
     this.sources = Array.from(this.#parts, ([part, {store, notes, mentions}]) => {
       const series = new Map(store.series);
       const place = placeOfFile(job, format, series, notes);
-      return {...place, job, path: job.path, part, format, bytes, modifiedAt, series, notes, mentions};
+      return {job, path: job.path, part, format, bytes, modifiedAt, series, notes, mentions, ...place};
     });
   }
 }
