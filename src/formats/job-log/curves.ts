@@ -36,6 +36,11 @@ export class Curves {
     this.#sink = sink;
   }
 
+  /** Whether the last point of a line's measure came from a line like it. */
+  goesOnWith({evidence, shape}: Plan): boolean {
+    return this.#curves.get(evidence?.name ?? '')?.shape === shape;
+  }
+
   /** Returns whether the line held anything new. */
   add(plan: Plan, numbers: Float64Array, step: number, time: number): boolean {
     let isNews = false;

@@ -19,7 +19,8 @@ export function mayHoldEvidence(shape: string): boolean {
   return MEASURE_ANYWHERE.test(shape);
 }
 
-const MEASURED = new RegExp(`(?:${MEASURE_ANYWHERE.source})(?:[^ #]{0,30} ?|[^#]{0,30}[:=] ?['"]?)#`, 'i');
+/** Looks back from each number, which is several times as fast as trying every name at every letter. */
+const MEASURED = new RegExp(`[ :='"]#(?<=(?:${MEASURE_ANYWHERE.source})(?:[^ #]{0,30} |[^#]{0,30}[:=] ?['"]?)#)`, 'i');
 
 /** Whether such a name stands right before a number, and not merely somewhere in a sentence. */
 export function showsMeasure(shape: string): boolean {

@@ -14,6 +14,8 @@ export type Handling = {
   readonly needsText: boolean;
   readonly isWarning: boolean;
   readonly mayBeTable: boolean;
+  /** Set for a line such as "Evaluation:", which belongs before the next. */
+  readonly label: string | undefined;
 };
 
 /** Bytes of shapes remembered at once. Lines that never repeat, such as sampled text, would fill any amount. */
@@ -23,6 +25,7 @@ const LONGEST = 500_000;
 /** Slots for the hashes of shapes that have been met once. */
 const SEEN_SLOTS = 2 ** 16;
 const HEADING = /(?:epoch|step|iter|iteration)\W{0,4}#/i;
+const LABEL = /^ ?(evaluation|validation|test)(?: error| results?| set)?: ?$/i;
 const ROW_START = /^ ?([^#]{0,40}(?:step|iter|epoch|loss)[^#]{0,12}#)/i;
 
 /** The handling of each shape met so far. */
@@ -62,7 +65,7 @@ export class Handlings {
 
 function handlingOf(shape: string, rows: Handling['rows']): Handling {
   const needsText = mayTellOfStop(shape) || mayBeRemark(shape);
-  return {rows, needsText, isWarning: isWarning(shape), mayBeTable: mayBeTable(shape)};
+  return {rows, needsText, isWarning: isWarning(shape), mayBeTable: mayBeTable(shape), label: LABEL.exec(shape)?.[1]};
 }
 
 function rowsOf(shape: string): Handling['rows'] {

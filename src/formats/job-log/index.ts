@@ -50,6 +50,8 @@ class LogReader implements Reader {
   #lastByte = NEWLINE;
   /** The last line that held points: its end shows how the next one will end. */
   #lastRowEnd = '';
+  /** A label that stood alone, and the line that it is meant for. */
+  #label: {text: string; line: number} | undefined;
 
   constructor(sink: Sink, path: string) {
     this.#stops = new StopFinder(sink);
@@ -110,12 +112,14 @@ class LogReader implements Reader {
 
   /** Takes the line that has just been scanned, and returns whether it holds values. */
   #take(bytes: Buffer, start: number, end: number): boolean {
-    const {rows, needsText, isWarning, mayBeTable} = this.#handlings.of(this.#scanner);
+    const {rows, needsText, isWarning, mayBeTable, label} = this.#handlings.of(this.#scanner);
     if ((mayBeTable || this.#tables.isOpen) && this.#tables.line(textOf(bytes.subarray(start, end)))) return false;
     const wantsText = needsText || this.#stops.inTraceback || this.#remarks.inArguments;
     const text = wantsText ? textOf(bytes.subarray(start, end)) : '';
     if (wantsText && this.#remarks.line(text)) return false;
-    this.#takeRows(rows, this.#scanner.numbers);
+    if (label) this.#label = {text: label, line: this.#line + 1};
+    if (this.#label?.line !== this.#line || !rows[0]?.plan.evidence) this.#takeRows(rows, this.#scanner.numbers);
+    else this.#takeRewritten(`${this.#label.text} | ${textOf(bytes.subarray(start, end))}`);
     if (wantsText) this.#takeText(text);
     else if (isWarning) this.#stops.warn(this.#line);
     return rows[0]?.plan.evidence !== undefined;

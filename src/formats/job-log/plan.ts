@@ -47,6 +47,8 @@ const PLAIN_BAR_TITLE = /(?:^|[\])#]:?|Train\w*:) ?$/;
 const FROM_ZERO = /v_num=|Train: # \[|Epoch: \[#\] ?\[/;
 /** "Total optimization steps = 2000" heads nothing. */
 const AMOUNT = /[a-z](?<!global|trained|completed) (?:steps|iters|iterations|updates) ?[:=] ?# ?$/i;
+/** Nor does "fetched batch 7 from the store in time". */
+const SENTENCE = /batch #(?: [^ ]+){3}/i;
 const LONGEST_HEADING = 200;
 
 export function planOf(printed: string): Plan | undefined {
@@ -64,6 +66,7 @@ export function planOf(printed: string): Plan | undefined {
   if (!bar && !dialect && REMARK.test(upTo(rest, (measures[0] ?? pairs[0])?.slot))) return undefined;
   if (pairs.length === 0 && !bar && (!counter || shape.length > LONGEST_HEADING || AMOUNT.test(shape)))
     return undefined;
+  if (pairs.length === 0 && !bar && !epoch && SENTENCE.test(shape)) return undefined;
   const isPostfix = bar !== undefined && !dialect && pairs[0]?.slot < bar.endSlot;
   return {
     shape: printed,

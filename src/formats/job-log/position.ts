@@ -23,6 +23,8 @@ export class Position {
   #firstCount = NaN;
   /** Set once the counter has been seen to go on from one epoch into the next. */
   #countsOn = false;
+  /** The first epoch to be summed up since the counter last fell. A counter that outlasts it is no count of batches. */
+  #firstEnded = NaN;
   #epochEnded = false;
 
   constructor(sink: Sink) {
@@ -44,7 +46,7 @@ export class Position {
       this.epoch = this.#headingEpoch;
       return this.setStep(this.#headingStep);
     }
-    this.#epochEnded ||= plan.epoch !== undefined;
+    if (plan.epoch && !Number.isNaN(this.#count)) this.#endEpoch(numbers[plan.epoch.slot]);
     return this.#moveToEpoch(
       plan.epoch ? this.#readEpoch(plan, numbers) : this.#headingEpoch,
       plan.epoch !== undefined,
@@ -90,6 +92,11 @@ export class Position {
     return count;
   }
 
+  #endEpoch(epoch: number): void {
+    if (Number.isNaN(this.#firstEnded)) this.#firstEnded = epoch;
+    this.#epochEnded ||= epoch === this.#firstEnded;
+  }
+
   #moveToEpoch(epoch: number, isOwn: boolean): number {
     if (this.axis === 'steps' || !Number.isFinite(epoch)) return this.step;
     if (isOwn) this.#headingEpoch = NaN;
@@ -121,6 +128,7 @@ export class Position {
       this.#length = length;
     }
     if (Number.isNaN(this.#firstCount)) this.#firstCount = count;
+    if (count < this.#count) this.#firstEnded = NaN;
     this.#count = count;
     this.epoch = epoch;
     this.#epochEnded = false;

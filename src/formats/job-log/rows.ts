@@ -120,6 +120,7 @@ export class Rows {
 
   #takeSummary(plan: Plan, numbers: Float64Array, line: number): void {
     this.#addFacts(plan, numbers, '');
+    this.#bar.finish();
     this.#stops.finish(line);
   }
 
@@ -178,7 +179,7 @@ export class Rows {
     if (!plan.evidence && !this.inBlock) return;
     // Source code and settings give whole numbers to things called loss.
     if (!this.#isTraining && (!plan.isSure || Number.isInteger(numbers[plan.evidence?.slot ?? 0]))) return;
-    if (this.#sink.notes.stop?.status === 'finished' && !plan.isHeldOut) {
+    if (this.#sink.notes.stop?.status === 'finished' && !plan.isHeldOut && !this.#curves.goesOnWith(plan)) {
       this.#addFacts(plan, numbers, '');
       return;
     }

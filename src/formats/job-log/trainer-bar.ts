@@ -53,6 +53,11 @@ export class TrainerBar {
     this.total = this.#count = this.#lastTotal = NaN;
   }
 
+  /** The dicts of a next training count from the start again. */
+  finish(): void {
+    this.#trainingStep = 0;
+  }
+
   /**
    * Call on a training dict that follows one in doubt. Where a terminal's screen was saved, as W&B does, the bar stands
    * once above all dicts and shows none of their steps. Then they count from 1.

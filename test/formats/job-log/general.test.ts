@@ -102,6 +102,16 @@ describe('a step with named values', () => {
     expect([curves, notes.stop.status]).toEqual([{'val loss': '4:0.5'}, 'failed']);
   });
 
+  test('takes a label from the line above', () => {
+    const {curves} = readLog('step 1, loss 2', 'Evaluation:', 'step 1, loss 3', 'step 2, loss 1');
+    expect(curves).toEqual({loss: '1:2 2:1', 'eval loss': '1:3'});
+  });
+
+  test('takes no sentence about a batch for a heading', () => {
+    const {curves} = readLog('step 5 loss 2', 'fetched batch 90 from the store', 'val loss 2.5');
+    expect(curves).toEqual({loss: '5:2', 'val loss': '5:2.5'});
+  });
+
   test('takes no remark for a point', () => {
     const {curves} = readLog(
       'step 5 loss 2',
@@ -189,6 +199,23 @@ describe('epochs', () => {
   test('of progress bars give each value once', () => {
     const bars = [bar(1, 2, ', loss=0.9'), bar(2, 2, ', loss=0.9'), bar(2, 2, ', loss=0.8')].join('');
     expect(readLog(bars, bar(1, 2, ', loss=0.7')).curves).toEqual({loss: '1:0.9 2:0.8 3:0.7'});
+  });
+});
+
+describe('a second training in the file', () => {
+  test('gives points after the first has finished', () => {
+    const training = ['Epoch 0/1', 'train Loss: 0.5', 'Epoch 1/1', 'train Loss: 0.25', 'Training complete in 1m 3s'];
+    expect(readLog(...training, ...training).curves['train Loss']).toBe('0:0.5 1:0.25 0:0.5 1:0.25');
+  });
+
+  test('is no further epoch of a counter that went on across epochs', () => {
+    const training = ['step 10 loss 4', 'epoch 1 val_loss 5', 'step 20 loss 3', 'epoch 2 val_loss 4'];
+    expect(readLog(...training, ...training).series.loss.step).toEqual([10, 20, 10, 20]);
+  });
+
+  test('counts its dicts from 1 again', () => {
+    const dict = "{'loss': 1.5, 'learning_rate': 0.1}";
+    expect(readLog(dict, dict, "{'train_runtime': 2.5, 'epoch': 1.0}", dict).series.loss.step).toEqual([1, 2, 1]);
   });
 });
 
