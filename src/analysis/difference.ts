@@ -4,6 +4,7 @@ import {align} from './align.ts';
 export type Difference = {
   /** How many points the two share; with none, the largest differences are null. */
   readonly steps: number;
+  readonly lastStep: number | null;
   readonly maxAbs: number | null;
   /** As a share of the baseline's value. */
   readonly maxRel: number | null;
@@ -31,5 +32,7 @@ export function differenceOf(baseline: Series, other: Series, tolerance: number)
     if (firstStep === null && relative > tolerance * SLACK) firstStep = step[index];
   }
   const steps = step.length;
-  return steps === 0 ? {steps, maxAbs: null, maxRel: null, firstStep} : {steps, maxAbs, maxRel, firstStep};
+  return steps === 0
+    ? {steps, lastStep: null, maxAbs: null, maxRel: null, firstStep}
+    : {steps, lastStep: step[steps - 1], maxAbs, maxRel, firstStep};
 }

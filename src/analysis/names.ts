@@ -43,12 +43,15 @@ export function globMatcher(pattern: string): (name: string) => boolean {
 
 /**
  * The runs that a pattern means: the one of that name, else those that match it as a glob or hold it as a part. A name
- * is only as long as it has to be, so when none matches, the folders above it are tried.
+ * is only as long as it has to be, so when none matches, the run's files and the folders above it are tried.
  */
 export function findRuns(runs: readonly Run[], pattern: string): Run[] {
   const part = pattern.toLowerCase().replace(/^\.\/|\/$/g, '');
   const glob = isGlob(pattern) ? globMatcher(`*/${pattern}`) : undefined;
-  const paths = (run: Run): string[] => [run.folder, ...run.files.map(file => file.path)];
+  const paths = (run: Run): string[] => [
+    run.folder,
+    ...run.files.flatMap(({path}) => [path, path.replace(/\.\w+$/, '')]),
+  ];
   const tests: ((run: Run) => boolean)[] = [
     run => run.name === pattern,
     run => (glob ? glob(`./${run.name}`) : run.name.toLowerCase().includes(part)),

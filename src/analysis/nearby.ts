@@ -1,4 +1,4 @@
-import type {RunEvent} from '../model/event.ts';
+import {divergedAt, type RunEvent} from '../model/event.ts';
 import {memo} from '../model/memo.ts';
 import {type Checkpoint, isUsable, placeOf, type Run} from '../model/run.ts';
 import {nearest} from '../model/series.ts';
@@ -14,7 +14,7 @@ export const placed = memo((all: readonly Checkpoint[]): Placed => {
 
 /** The newest checkpoint before any divergence that training can go on from; failing that, one with usable weights. */
 export function restartPoint(run: Run, events: readonly RunEvent[]): Checkpoint | undefined {
-  const before = events.find(event => event.kind === 'divergence')?.step ?? Infinity;
+  const before = divergedAt(events);
   const numbered = placed(run.checkpoints).checkpoints;
   const candidates = numbered.length > 0 ? numbered : run.checkpoints;
   const fits = (checkpoint: Checkpoint): boolean => isUsable(checkpoint) && (placeOf(checkpoint) ?? 0) < before;
@@ -27,9 +27,14 @@ export function nearestCheckpoint(run: Run, step: number): Checkpoint | undefine
   return all.step.length > 0 ? all.checkpoints[nearest(all.step, step)] : undefined;
 }
 
-/** The checkpoint that goes with the cursor: the one picked, else the nearest; at the end, the newest usable one. */
-export function checkpointAt(run: Run, cursor: number | undefined, picked: string | undefined): Checkpoint | undefined {
+/** The checkpoint that goes with the cursor: the one picked, else the nearest; at the end, the one to restart from. */
+export function checkpointAt(
+  run: Run,
+  cursor: number | undefined,
+  picked: string | undefined,
+  events: readonly RunEvent[] = [],
+): Checkpoint | undefined {
   const chosen = picked === undefined ? undefined : run.checkpoints.find(checkpoint => checkpoint.path === picked);
   const near = cursor === undefined ? undefined : nearestCheckpoint(run, cursor);
-  return chosen ?? near ?? restartPoint(run, []) ?? run.checkpoints.at(-1);
+  return chosen ?? near ?? restartPoint(run, events) ?? run.checkpoints.at(-1);
 }

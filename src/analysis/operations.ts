@@ -1,3 +1,4 @@
+import {median} from 'd3-array';
 import type {Aggregate, Operator} from '../language/syntax.ts';
 import type {Value} from '../model/result.ts';
 import type {Series} from '../model/series.ts';
@@ -29,9 +30,10 @@ export const UNARY = {
   '-': (a: number): number => -a,
 } as const;
 
-/** `min`, `max` and `mean` are of the finite values; null when there is nothing to take them of. */
+/** All but `first` and `last` are of the finite values; null when there is nothing to take them of. */
 export function aggregate(name: Aggregate, {value}: Series): number | null {
   if (name === 'first' || name === 'last') return value.at(name === 'first' ? 0 : -1) ?? null;
+  if (name === 'median') return median(value.filter(Number.isFinite)) ?? null;
   const summary = summarize(value);
   if (summary.finite === 0) return null;
   return name === 'mean' ? summary.sum / summary.finite : summary[name];

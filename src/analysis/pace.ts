@@ -49,8 +49,15 @@ export const saveTiming = memo((run: Run): Timing | undefined => {
 /** Typical seconds a step, lately. */
 export const paceOf = memo(
   (run: Run): number | undefined =>
-    paceBy(pointTiming(run), LATELY) ?? statedPace(run) ?? paceBy(saveTiming(run), SPANS),
+    paceBy(pointTiming(run), LATELY) ?? statedPace(run) ?? paceBy(saveTiming(run), SPANS) ?? watchedPace(run),
 );
+
+/** For a log without any times: how fast it has been seen to grow. */
+function watchedPace({files}: Run): number | undefined {
+  const growth = files.findLast(file => (file.growth?.length ?? 0) > 2)?.growth ?? [];
+  const [first, last] = [growth[0], growth.at(-1)];
+  return last && last.step > first.step ? (last.time - first.time) / (last.step - first.step) : undefined;
+}
 
 function paceBy(timing: Timing | undefined, reach: number): number | undefined {
   if (!timing) return undefined;

@@ -1,3 +1,4 @@
+import {existsSync} from 'node:fs';
 import {parse} from '../commands/index.ts';
 import type {Mistake} from '../language/syntax.ts';
 import {Catalog} from '../load/catalog.ts';
@@ -43,5 +44,5 @@ export async function printResults({options, paths, script, startWorker}: Call):
   if (script || commands.length === 0) await printer.printAll();
   await printer.run(commands);
   await new Promise(written => stdout.write('', written));
-  return runs.length === 0 && !onlyHelp ? 2 : printer.status;
+  return (runs.length === 0 || paths.some(path => !existsSync(path))) && !onlyHelp ? 2 : printer.status;
 }

@@ -1,10 +1,11 @@
+import {basename, dirname} from 'node:path';
 import {CLOCKS} from '../analysis/clocks.ts';
 import {sweptKeys} from '../analysis/settings.ts';
 import {spell, spellRun} from '../language/expression.ts';
 import {FUNCTIONS} from '../language/syntax.ts';
 import {memo} from '../model/memo.ts';
 import {findRole, ROLES} from '../model/roles.ts';
-import type {Run} from '../model/run.ts';
+import {type Run, STATUSES} from '../model/run.ts';
 import type {Command, Context} from './command.ts';
 import {metricsOf} from './coverage.ts';
 import {COMMANDS} from './index.ts';
@@ -17,7 +18,9 @@ const MOST_WORDS = 200;
 
 type Source = (context: Context, command: Command) => readonly string[];
 
-const speltRuns = memo((runs: readonly Run[]): string[] => runs.map(run => spellRun(run.name)));
+const speltRuns = memo((runs: readonly Run[]): string[] =>
+  [...runs.map(run => run.name), ...new Set(runs.map(run => basename(dirname(run.folder))))].map(spellRun),
+);
 const runs: Source = context => speltRuns(context.runs);
 
 const settings: Source = context => [
@@ -75,6 +78,7 @@ function candidatesAfter(before: string, context: Context): readonly string[] {
   const [verb, ...words] = before.split(/\s+/);
   const command = COMMANDS.get(verb.toLowerCase());
   if (!command || verb === '#') return [];
+  if (/\bstatus ?[=!]?=$/.test(before)) return STATUSES;
   const unused = command.clauses.filter(clause => !words.includes(clause));
   const clause = words.findLast(word => command.clauses.some(known => known === word));
   const awaitsOperand =

@@ -8,7 +8,7 @@ import {type Expression, Mistake, type Name, namesIn, type Statement, type Word}
 import {memo} from '../model/memo.ts';
 import type {Value} from '../model/result.ts';
 import {isRole, ROLES} from '../model/roles.ts';
-import type {Run} from '../model/run.ts';
+import {type Run, STATUSES} from '../model/run.ts';
 import {NO_POINTS} from '../model/series.ts';
 import type {Context} from './command.ts';
 
@@ -17,6 +17,7 @@ export function runsNamed(words: readonly Word[], runs: readonly Run[]): Run[] {
   const found = words.flatMap(({text, at}) => {
     const matches = findRuns(runs, text);
     if (matches.length > 0) return matches;
+    if (isStatus(text)) throw new Mistake(`no run matches ${text}; did you mean where status == ${text}?`, at);
     throw new Mistake(
       `no run matches ${text}; ${didYouMean(
         text,
@@ -27,6 +28,10 @@ export function runsNamed(words: readonly Word[], runs: readonly Run[]): Run[] {
     );
   });
   return [...new Set(found)];
+}
+
+function isStatus(word: string): boolean {
+  return STATUSES.some(status => status === word.toLowerCase());
 }
 
 export function coveredRuns(statement: Statement, context: Context): readonly Run[] {
@@ -101,6 +106,12 @@ export function checkNames(
     const {left, right, operator} = expression;
     const holdsText = left.kind === 'name' && (traits.includes(left.name) || left.name.startsWith('config.'));
     checkNames(left, runs, context, traits);
+    if (holdsText && left.text === 'status' && right.kind === 'name' && !isStatus(right.name)) {
+      throw new Mistake(
+        `no status ${right.name}; ${didYouMean(right.name, STATUSES, `there are ${STATUSES.join(', ')}`)}`,
+        right.at,
+      );
+    }
     if (!(holdsText && /[=!]=/.test(operator) && right.kind === 'name')) checkNames(right, runs, context, traits);
   }
   if (expression.kind !== 'name') return;

@@ -1,6 +1,7 @@
-import type {Lens} from '../analysis/lens.ts';
+import {Lens, NO_FILTER} from '../analysis/lens.ts';
 import {metricsByInterest} from '../analysis/names.ts';
 import {secondsPerUnit} from '../analysis/pace.ts';
+import {smooth} from '../analysis/smooth.ts';
 import type {Expression, Statement} from '../language/syntax.ts';
 import type {Run} from '../model/run.ts';
 import type {Series} from '../model/series.ts';
@@ -37,12 +38,16 @@ export function measuresOf(statement: Statement, lenses: readonly Lens[], contex
   );
 }
 
-/** An expression's points in each run. Times that the runs log in different units are all put into seconds. */
-export function comparable(expression: Expression, lenses: readonly Lens[]): (Series | undefined)[] {
+/**
+ * An expression's points in each run. Times that the runs log in different units are all put into seconds. Smoothing
+ * comes before the filter, so that a point's value does not depend on which others are shown.
+ */
+export function comparable(expression: Expression, lenses: readonly Lens[], smoothing = 0): (Series | undefined)[] {
   const scales = lenses.map(({run}) => secondsPerUnit(run, labelOf(expression, run)));
   const mixed = new Set(scales.filter(Boolean)).size > 1;
   return lenses.map((lens, index) => {
-    const series = lens.series(expression);
+    const whole = smoothing > 0 && Lens.of(lens.run, NO_FILTER).series(expression);
+    const series = whole ? lens.narrow({...whole, value: smooth(whole.value, smoothing)}) : lens.series(expression);
     const scale = scales[index];
     return series && mixed && scale ? {...series, value: series.value.map(value => value * scale)} : series;
   });

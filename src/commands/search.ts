@@ -91,7 +91,12 @@ function stepRank({step, name}: Checkpoint, wanted: number): number {
   return (start === wanted ? 1 : 2) + distance / (distance + 1e6) / 2;
 }
 
-/** The best `limit` checkpoints for a query. Among equals, those of `favourite` come first. */
+/** Too little to outweigh a step: among equals, those on disk come first, and then the favourite run's. */
+function tieBreak({state}: Checkpoint, isFavourite: boolean): number {
+  return (state === 'missing' || state === 'scheduled' ? 2e-9 : 0) + (isFavourite ? 0 : 1e-9);
+}
+
+/** The best `limit` checkpoints for a query. */
 export function searchCheckpoints(
   runs: readonly Run[],
   query: Query,
@@ -108,7 +113,9 @@ export function searchCheckpoints(
     run.checkpoints.forEach((checkpoint, place) => {
       scores[next] = scoreOf(owner, place);
       keys[next] =
-        scores[next] * 40 + (step === undefined ? 0 : stepRank(checkpoint, step)) + (run === favourite ? 0 : 1e-9);
+        scores[next] * 40 +
+        (step === undefined ? 0 : stepRank(checkpoint, step)) +
+        tieBreak(checkpoint, run === favourite);
       owners[next] = owner;
       places[next++] = place;
     });

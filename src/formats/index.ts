@@ -29,6 +29,10 @@ export const FORMATS: readonly Format[] = [
   jobLog,
 ];
 
+/** How saved notebooks and reports begin. They quote runs, and are often kept beside them. */
+const OUR_OWN = /^(?:trainview notebook \d|<!-- trainview report|\[\n\{"cell":)/;
+
 export function formatOf(head: Buffer, path: string): Format | undefined {
+  if (OUR_OWN.test(head.toString('latin1', 0, 32))) return undefined;
   return FORMATS.find(format => format.claims(head, path));
 }

@@ -18,6 +18,20 @@ type Parse = (scanner: Scanner, atClause: () => boolean) => Partial<Statement>;
 const MOST_CHARACTERS = 10_000;
 const DEFAULT_SMOOTHING = 0.6;
 
+/** What people call some of the commands before they know them. */
+const OTHER_WORDS = new Map(
+  Object.entries({
+    share: 'export',
+    write: 'save',
+    load: 'open',
+    sort: 'list',
+    filter: 'where',
+    mark: 'select',
+    chart: 'plot',
+    config: 'info',
+  }),
+);
+
 const SUBJECTS: Readonly<Record<Subject, Parse>> = {
   nothing: () => ({}),
   expressions: (scanner, atClause) => ({expressions: atClause() ? [] : list(scanner, parseExpression)}),
@@ -26,7 +40,7 @@ const SUBJECTS: Readonly<Record<Subject, Parse>> = {
   pair: (scanner, atClause) => {
     if (atClause()) return {};
     const base = word(scanner, 'a baseline run');
-    scanner.take(/,/y);
+    scanner.take(/,|vs(?=\s)/y);
     return {words: [base, word(scanner, 'a second run')], ...SUBJECTS.expressions(scanner, atClause)};
   },
   words: (scanner, atClause) => {
@@ -50,9 +64,11 @@ const CLAUSES: Readonly<Partial<Record<Clause, Parse>>> = {
   where: scanner => ({where: parseExpression(scanner)}),
   vs: scanner => ({vs: parseExpression(scanner)}),
   by: scanner => ({by: list(scanner, () => word(scanner, 'a config key'))}),
-  sort: scanner => ({
-    sort: {key: parseExpression(scanner), descending: /^d/i.test(scanner.take(/(?:desc|asc)\b/iy)?.text ?? '')},
-  }),
+  sort: scanner => {
+    scanner.take(/by(?=\s)/iy);
+    const key = parseExpression(scanner);
+    return {sort: {key, descending: /^d/i.test(scanner.take(/(?:desc|asc)\b/iy)?.text ?? '')}};
+  },
   smooth: (scanner, atClause) => {
     const at = scanner.here;
     const smooth = atClause() ? DEFAULT_SMOOTHING : numberOf(scanner.take(NUMBER)?.text ?? 'NaN');
@@ -80,7 +96,8 @@ export function parseStatement(text: string, grammars: ReadonlyMap<string, Gramm
   const verb = first.text.toLowerCase();
   const grammar = grammars.get(verb);
   if (!grammar) {
-    throw new Mistake(`no command ${first.text}; ${didYouMean(verb, grammars.keys(), 'help lists them')}`, first.at);
+    const advice = didYouMean(OTHER_WORDS.get(verb) ?? verb, grammars.keys(), 'help lists them');
+    throw new Mistake(`no command ${first.text}; ${advice}`, first.at);
   }
   const nextClause = (): Clause | undefined => {
     const next = scanner.peek(/[a-z]+(?=\s|$)/iy)?.[0].toLowerCase();

@@ -21,3 +21,8 @@ export type RunEvent = {
 export function callsForALook({kind, severity}: RunEvent): boolean {
   return severity !== 'note' || kind === 'spike';
 }
+
+/** The step at which a run diverged; Infinity if it did not. */
+export function divergedAt(events: readonly RunEvent[]): number {
+  return events.find(event => event.kind === 'divergence')?.step ?? Infinity;
+}

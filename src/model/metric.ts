@@ -35,6 +35,10 @@ export function settleMetrics(logged: ReadonlyMap<string, Series>): Map<string, 
   for (const [name, series] of logged) {
     metrics.set(name, offsets ? settle(countOn(series, offsets), series) : settleAsLogged(series));
   }
+  const lead = metrics.get(findRole(logged, 'loss') ?? '');
+  if (!lead || offsets || lead.resumes.length === 0) return metrics;
+  for (const [name, metric] of metrics)
+    if (metric.logged.step !== lead.logged.step) metrics.set(name, afterResumesOf(lead, metric));
   return metrics;
 }
 
@@ -61,6 +65,37 @@ function settle(series: Series, logged: Series): Metric {
     resumes.push({from: step[end - 1], to: step[end], replaced: pick(series, held.subarray(count, before))});
   }
   return {...pick(series, held.subarray(0, count)), logged, superseded, resumes};
+}
+
+/**
+ * A metric that is logged seldom, such as an evaluation, may not fall when the run resumes. Its points in a stretch that
+ * was gone over again are superseded where that is certain: they are older than the resume, the newer attempt has not
+ * got that far, or it has logged that step again.
+ */
+function afterResumesOf(lead: Metric, metric: Metric): Metric {
+  const {step, time} = metric.logged;
+  const held = indexesWhere(step.length, index => !metric.superseded?.[index]);
+  const redone = (index: number): Resume[] =>
+    lead.resumes.filter(({from, to}) => step[index] >= to && step[index] <= from);
+  const repeats = (index: number, at: number): boolean => step[held[at + 1]] === step[index];
+  const repeatsAnyway = held.some((index, at) => repeats(index, at) && redone(index).length === 0);
+  const stale = held.filter((index, at) => {
+    const resumes = redone(index);
+    if (resumes.length === 0) return false;
+    const isOlder = resumes.some(({replaced}) => (time?.[index] ?? NaN) < (replaced.time?.at(-1) ?? NaN));
+    return isOlder || step[index] > lead.step[lead.step.length - 1] || (!repeatsAnyway && repeats(index, at));
+  });
+  if (stale.length === 0) return metric;
+  const superseded = metric.superseded?.slice() ?? new Uint8Array(step.length);
+  for (const index of stale) superseded[index] = 1;
+  const ascending = (indexes: Uint32Array): Series =>
+    pick(
+      metric.logged,
+      indexes.sort((a, b) => step[a] - step[b] || a - b),
+    );
+  const replaced = ascending(stale);
+  const resumes = [...metric.resumes, {from: replaced.step[replaced.step.length - 1], to: replaced.step[0], replaced}];
+  return {...ascending(held.filter(index => !superseded[index])), logged: metric.logged, superseded, resumes};
 }
 
 /** The falls that are resumes. Writers that take turns fall often, and either briefly or over ground covered twice. */

@@ -97,6 +97,8 @@ export type Chart = {
     /** Where a step of the leading run lies on this axis; NaN if nowhere. */
     readonly ofStep: (step: number) => number;
   };
+  /** Whether it covers several runs, so that curves go by their owners and not by their metrics. */
+  readonly byOwner: boolean;
   readonly log: boolean;
   /** Whether the y range must hold every point, instead of the body of the curve. */
   readonly full: boolean;

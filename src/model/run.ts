@@ -47,7 +47,8 @@ export type Checkpoint = {
   readonly detail?: string | undefined;
 };
 
-export type Status = 'running' | 'finished' | 'stopped' | 'failed' | 'preempted' | 'timed-out' | 'unknown';
+export const STATUSES = ['running', 'finished', 'stopped', 'failed', 'preempted', 'timed-out', 'unknown'] as const;
+export type Status = (typeof STATUSES)[number];
 
 /** How one attempt ended, in the words of its own files. */
 export type Stop = {
@@ -107,6 +108,8 @@ export type SourceFile = {
   /** The steps that it has points for. */
   readonly firstStep?: number | undefined;
   readonly lastStep?: number | undefined;
+  /** The steps that it was lately seen to reach while being followed, with when it was written. */
+  readonly growth?: readonly {readonly step: number; readonly time: number}[] | undefined;
 };
 
 /** One training. A run never changes: new data makes a new object with the same `id`. */
@@ -117,7 +120,7 @@ export type Run = About & {
   readonly name: string;
   /** Absolute. */
   readonly folder: string;
-  /** By logged name, in the order first logged. None is empty. */
+  /** By logged name, in the order first logged. One is empty only when a resume has superseded all its points. */
   readonly metrics: ReadonlyMap<string, Metric>;
   /** By step; those without one come last, by time. */
   readonly checkpoints: readonly Checkpoint[];

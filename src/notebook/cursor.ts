@@ -1,8 +1,8 @@
 import {Lens} from '../analysis/lens.ts';
 import {headlineOf, metricsByInterest} from '../analysis/names.ts';
-import {placed} from '../analysis/nearby.ts';
+import {checkpointAt, placed} from '../analysis/nearby.ts';
 import type {Context, View} from '../commands/command.ts';
-import {placeOf} from '../model/run.ts';
+import {type Checkpoint, placeOf} from '../model/run.ts';
 import {firstFrom, lastUpTo, nearest, type Range} from '../model/series.ts';
 
 /** Each of these gives the change of view that a key makes, or a remark on why there is none. */
@@ -107,4 +107,9 @@ export function toEvent(context: Context, direction: Direction): Move {
       )
     ];
   return next ? cursorTo(next.step, context) : `no ${direction > 0 ? 'later' : 'earlier'} event`;
+}
+
+/** The focused run's checkpoint that goes with the cursor. */
+export function currentCheckpoint({focused, cursor, picked, eventsOf}: Context): Checkpoint | undefined {
+  return focused && checkpointAt(focused, cursor, picked, eventsOf(focused));
 }

@@ -57,6 +57,7 @@ export async function entryOf(showing: Showing, notebook: Notebook): Promise<Ent
     text: showing.text,
     cursor,
     zoom,
+    excerpt: notebook.context.focused !== undefined,
     ...(outcome instanceof Mistake ? {error: outcome.message} : {result: outcome}),
   };
 }

@@ -11,10 +11,12 @@ export const REPORT_FORMATS = ['text', 'json', 'csv', 'md'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
 
 /** A cell's text with what it gave, or with why it gave nothing. */
-export type Entry = {readonly text: string; readonly cursor?: number | undefined; readonly zoom?: Range | undefined} & (
-  | {readonly result: Result}
-  | {readonly error: string}
-);
+export type Entry = {
+  readonly text: string;
+  readonly cursor?: number | undefined;
+  readonly zoom?: Range | undefined;
+  readonly excerpt?: boolean;
+} & ({readonly result: Result} | {readonly error: string});
 
 /** `width` is Infinity where lines need not wrap. `titled` puts each cell's text above its result. */
 export type Paper = {
@@ -46,7 +48,7 @@ export function* documentText(
   title: string,
 ): Generator<string> {
   const paper = {format, look: PLAIN, width: Infinity, titled: true};
-  if (format === 'md') yield `# ${markdownOf(title)}\n\n`;
+  if (format === 'md') yield `<!-- trainview report -->\n\n# ${markdownOf(title)}\n\n`;
   if (format === 'json') yield '[\n';
   const kept = entries.filter(entry => format !== 'csv' || ('result' in entry && !entry.text.startsWith('#')));
   for (const [index, entry] of kept.entries()) {
@@ -80,8 +82,12 @@ function* textLines(entry: Entry, width: number, titled: boolean): Generator<Lin
   if (!titled && caption) yield [caption];
 }
 
-function resultLines({table, picture}: Result, {cursor, zoom}: Entry, width: number): Iterable<Line> {
-  if (picture?.kind === 'prose') return pageOf(picture, width).lines;
+function resultLines({table, picture}: Result, {cursor, zoom, excerpt}: Entry, width: number): Iterable<Line> {
+  if (picture?.kind === 'prose') {
+    const {lines, anchor} = pageOf(picture, width);
+    // The explorer holds hundreds of lines of a log to scroll through; a report wants those that it showed.
+    return anchor === undefined || !excerpt ? lines : lines.slice(Math.max(0, anchor - 15), anchor + 16);
+  }
   if (picture) {
     const chartWidth = Number.isFinite(width) ? width : CHART.width;
     const {down} = gridOf(picture, chartWidth);

@@ -11,8 +11,8 @@ export const SIGNS: readonly Entry[] = [
   ['▴ ▾', 'a point far from the line'],
   ['✕', 'NaN or infinite'],
   ['! ↻', 'an event; a resume'],
-  ['◆ ◇', 'a usable checkpoint; any other'],
-  ['▶ ✓ ■', 'running, finished, stopped'],
+  ['◆ ◇ ╌', 'a checkpoint: usable, not usable, only scheduled'],
+  ['▶ ✓ ■ ·', 'running, finished, stopped, unknown'],
   ['✕ ◐ ◔', 'failed, preempted, timed out'],
   ['!3', 'events that call for a look'],
 ];

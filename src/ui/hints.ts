@@ -34,9 +34,10 @@ export function hintsFor(explorer: Explorer, width: number): Line {
 }
 
 /** The hints that come forward because of the pane or the focused run. */
-function pressing({mode, notebook}: Explorer): string[] {
+function pressing({mode, notebook, enlarged}: Explorer): string[] {
   const {focused, eventsOf} = notebook.context;
   if (mode === 'cells') return ['cell', 'full', 'edit', 'delete'];
+  if (/^(?:checkpoints|best)\b/.test(enlarged?.text ?? '')) return ['copy'];
   if (mode !== 'runs' || !focused) return [];
   if (focused.stop?.message !== undefined)
     return focused.checkpoints.some(isUsable) ? ['run', 'log', 'copy'] : ['run', 'log'];

@@ -38,7 +38,7 @@ const RUNS: readonly Binding[] = [
   {...ENDS, modes: ['runs'], help: 'first and last run', act: by(runs.focusRun, Infinity)},
   {keys: ['space'], modes: BROWSING, help: 'mark the run, to overlay it', hint: 'mark', act: runs.toggleMark},
   {keys: ['A'], modes: BROWSING, help: 'mark all listed, or none', act: runs.toggleAllMarks},
-  {keys: ['O'], modes: PANES, help: 'order: best, newest, name', act: runs.cycleOrder},
+  {keys: ['O'], modes: PANES, help: 'order: newest, best, name', act: runs.cycleOrder},
   {keys: ['F'], modes: PANES, help: 'filter the run list', act: runs.editListFilter},
   {back: ['shift+tab'], keys: ['tab'], modes: PANES, help: 'change pane', hint: 'pane', act: cells.changePane},
 ];
@@ -71,14 +71,14 @@ const CURSOR: readonly Binding[] = [
 ];
 
 const LOOKS: readonly Binding[] = [
-  look('r', 'runs', 'all runs as a table', 'table'),
+  {keys: ['r'], modes: BROWSING, help: 'the listed runs as a table', hint: 'table', act: runs.showTable},
   look('i', 'info', 'info and config', 'info'),
   look('c', 'checkpoints', 'checkpoints'),
   look('b', 'best', 'best step and checkpoint'),
   look('o', 'log', 'job output at the cursor', 'log'),
   look('E', 'events', 'events'),
   look('D', 'diff', 'config against the marked runs'),
-  look('C', 'compare within 1%', 'curves against the marked run'),
+  look('C', 'compare within 1%', 'check against the marked run'),
   look('!', 'problems', 'files that were not read'),
 ];
 

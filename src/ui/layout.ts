@@ -1,6 +1,7 @@
 import {sum} from 'd3-array';
 import {Mistake} from '../language/syntax.ts';
 import type {Result} from '../model/result.ts';
+import {currentCheckpoint} from '../notebook/cursor.ts';
 import type {Showing} from '../notebook/notebook.ts';
 import type {Outcome} from '../notebook/outcome.ts';
 import {gridOf} from '../render/chart/index.ts';
@@ -158,8 +159,10 @@ function scrollOf(
     const {lines, anchor = 0} = pageOf(picture, width - 2);
     return {count: lines.length, anchor: asked ?? anchor, selectable: false};
   }
-  const {cursor, focused} = notebook.context;
-  const marked = focused && table.rowAt?.({runId: focused.id, step: cursor});
+  const {context} = notebook;
+  const marked =
+    context.focused &&
+    table.rowAt?.({runId: context.focused.id, step: context.cursor, checkpoint: currentCheckpoint(context)});
   const anchor = Math.max(0, Math.min(table.count - 1, asked ?? marked ?? 0));
   return {count: table.count, anchor, marked, selectable: state.enlarged !== undefined && table.place !== undefined};
 }

@@ -106,3 +106,10 @@ test('export gives a report with its charts, or the numbers in full', () => {
     rows: [{value: 0.12345678901234568}, {value: 0.1}],
   });
 });
+
+test('notebooks and reports that are kept beside the runs are no runs', () => {
+  const cwd = scratch({'a/m.csv': 'step,loss\n1,3\n2,2\n3,1\n'});
+  trainview(each('table loss where loss > 1', 'save n.tv', 'export r.md', 'export r.json'), {cwd});
+  const {stdout, stderr} = trainview(['-e', 'runs', '--format', 'json'], {cwd});
+  expect([readdirSync(cwd).length, JSON.parse(stdout).length, stderr]).toEqual([4, 1, '']);
+});

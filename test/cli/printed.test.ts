@@ -80,3 +80,8 @@ test('help needs no runs', () => {
   expect(trainview(['--help']).stdout).toContain('Examples');
   expect(trainview(['--version']).stdout).toMatch(/^\d+\.\d+\.\d+\n$/);
 });
+
+test('a path that does not exist makes the call wrong, though the other runs are printed', () => {
+  const {stdout, status} = trainview([DEMO, 'mistyped', '-e', 'runs', '--format', 'json']);
+  expect([status, JSON.parse(stdout).length]).toEqual([2, 16]);
+});

@@ -1,7 +1,7 @@
 import {describe, expect, test} from 'vitest';
 import {find} from '../../src/commands/finder.ts';
 import {makeRun} from '../make-run.ts';
-import {checkpoint, column, printed, resultOf, rowsOf} from '../notebook-of.ts';
+import {checkpoint, column, curve, printed, resultOf, rowsOf} from '../notebook-of.ts';
 
 describe('best', () => {
   const evaluations = {step: [10, 20, 30, 40], value: [4, 1, 2, 3]};
@@ -48,6 +48,15 @@ describe('best', () => {
   test('quotes the path that it says to resume from', () => {
     const run = saved([checkpoint(20, {path: '/runs/a b; rm x/checkpoint-20'})]);
     expect(rowsOf(run, 'best')[0].resume).toContain("'/runs/a b; rm x/checkpoint-20'");
+  });
+
+  test('a NaN loss that the trainer hides as 0 is not the best', () => {
+    const loss = curve(60, step => (step > 40 ? 0 : 5 - step / 20));
+    const run = makeRun(
+      {loss, grad_norm: loss.map(value => value || NaN)},
+      {checkpoints: [checkpoint(30), checkpoint(50)]},
+    );
+    expect(rowsOf(run, 'best')).toMatchObject([{step: 40, checkpoint: 'checkpoint-30'}]);
   });
 
   test('goto best moves the cursor there', () => {
@@ -107,6 +116,20 @@ describe('runs', () => {
       [1e-4, 1, 2],
       [1e-2, 1, null],
     ]);
+  });
+
+  test('by says when the first two groups cannot be told apart', () => {
+    const seeds = (lr, losses) => losses.map((loss, seed) => trial(`${lr}-${seed}`, lr, seed, [loss]));
+    const captionWith = losses => resultOf([...seeds(1, [1, 2]), ...seeds(2, losses)], 'runs by lr').caption?.text;
+    expect([captionWith([1.2, 2.2]), captionWith([9, 10])]).toEqual(['the first two are too close to call', undefined]);
+  });
+
+  test('join goes by the order in which launches ran, and by roles', () => {
+    const launches = [
+      makeRun({'train/loss': {step: [2, 3, 4], value: [40, 30, 20]}}, {name: 'a'}),
+      makeRun({loss: [5, 4, 3]}, {name: 'z'}),
+    ];
+    expect(column(rowsOf(launches, 'join a z', 'table loss'), 'loss')).toEqual([5, 40, 30, 20]);
   });
 
   test('diff has only the keys that differ', () => {

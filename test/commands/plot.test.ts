@@ -15,6 +15,12 @@ test('smoothing is the debiased average, and steps over NaN', () => {
   expect(values).toEqual([1, 'NaN', expect.closeTo(1.75 / 0.75, 12), expect.closeTo(3.375 / 0.875, 12)]);
 });
 
+test('a filter does not change a smoothed value', () => {
+  const run = makeRun({loss: [9, 5, 3, 1]});
+  const all = rowsOf(run, 'plot loss smooth 0.9');
+  expect(rowsOf(run, 'steps 3..', 'plot loss smooth 0.9')).toEqual(all.slice(2));
+});
+
 test('tokens are read off between their points, so evaluations have a place', () => {
   const run = makeRun({'consumed tokens': {step: [10, 20], value: [100, 200]}, val_loss: {step: [15], value: [1]}});
   expect(column(rowsOf(run, 'plot eval_loss vs tokens'), 'x')).toEqual([150]);
@@ -50,10 +56,10 @@ test('by gives the mean, spread and member count of each group, and invents noth
   expect(
     rowsOf(runs, 'plot loss by config.lr').map(({run, x, value, spread, members}) => [run, x, value, spread, members]),
   ).toEqual([
-    ['lr=0.02', 1, 7, 0, 1],
     ['lr=0.1', 1, 2, Math.SQRT2, 2],
     ['lr=0.1', 2, 3, Math.SQRT2, 2],
     ['lr=0.1', 3, 3, 0, 1],
+    ['lr=0.02', 1, 7, 0, 1],
   ]);
 });
 

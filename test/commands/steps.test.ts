@@ -120,6 +120,9 @@ test.each([
   ['runs config.rl', 'no run has the setting rl'],
   ['plot tokens', 'run has no tokens; try "lm loss"'],
   ['stats in rnu', 'no run matches rnu; did you mean run?'],
+  ['list failed', 'did you mean where status == failed?'],
+  ['runs where status == runing', 'did you mean running?'],
+  ['share', 'did you mean export?'],
   ['plot loss vs time', 'does not record time'],
 ])('%s says what to do', (command, message) => {
   expect(() => rowsOf(run, command)).toThrow(message);

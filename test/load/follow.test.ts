@@ -2,6 +2,7 @@ import {renameSync} from 'node:fs';
 import {setTimeout as sleep} from 'node:timers/promises';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
+import {paceOf} from '../../src/analysis/pace.ts';
 import {
   csv,
   eventFile,
@@ -152,4 +153,14 @@ test('what was followed through a kill and a resume equals what a fresh start re
   const fresh = await load(live.root);
   expect(stepsOf(fresh.runs[0])).toEqual(range(1, 90));
   await until(() => outline(live.runs())).toEqual(outline(fresh.runs));
+});
+
+test('a log without times gets its pace from being watched', async () => {
+  const live = await follow({'log.csv': csv(STEPS)});
+  for (const step of [21, 22, 23, 24]) {
+    live.append('log.csv', `${step},1\n`);
+    live.date('log.csv', T0 + step * 7);
+    await until(() => live.run().files[0].modifiedAt).toBe(T0 + step * 7);
+  }
+  expect(paceOf(live.run())).toBe(7);
 });

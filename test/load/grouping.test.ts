@@ -323,3 +323,31 @@ test("MLflow's files are one run under its name, and deleted runs are left out",
     ['active', ['train/loss'], ['script.py']],
   ]);
 });
+
+describe('logs that nearly agree', () => {
+  const LONG = range(1, 1000);
+  const baseline = JSON.stringify({'lm loss': LONG.map(step => lossAt(step))});
+
+  test.each([
+    ['in one value', {'a.csv': csv(LONG), 'b.csv': csv(LONG).replace(/^601,.*/m, '601,9.5')}],
+    ['across formats', {'a.jsonl': jsonl(LONG), 'b.csv': csv(LONG).replace(/^601,.*/m, '601,9.5')}],
+    [
+      'after a shared start',
+      {'base.json': baseline, 'new.csv': csv(range(1, 700)) + csv(range(701, 1200), {seed: 1}).slice(10)},
+    ],
+  ])('but differ %s are two runs', async (_, files) => {
+    expect(await runsIn(files)).toHaveLength(2);
+  });
+
+  test('are two runs even when equal, if both were asked for', async () => {
+    const {path} = tree({'base.json': baseline, 'new.json': baseline});
+    expect(namesOf((await load([path('base.json'), path('new.json')])).runs)).toEqual(['base', 'new']);
+  });
+});
+
+test('runs that differ only in a folder like logs/ are named by it', async () => {
+  expect(namesOf(await runsIn({'logs/m.csv': csv(STEPS), 'tb/m.csv': csv(STEPS, {seed: 1})}))).toEqual([
+    'tb',
+    'top/logs',
+  ]);
+});

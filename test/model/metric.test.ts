@@ -1,4 +1,4 @@
-import {expect, test} from 'vitest';
+import {describe, expect, test} from 'vitest';
 import {makeRun} from '../make-run.ts';
 
 const from = (first, last) => Array.from({length: last - first + 1}, (_, index) => first + index);
@@ -65,4 +65,33 @@ test('without an epoch, passes that carry on are epochs and passes that start ov
       step.map(each => 50 - each),
     ).resumes,
   ).toHaveLength(2);
+});
+
+describe("a resume supersedes the older attempt's evaluations", () => {
+  const evaluations = (lossSteps, eval_loss, lossTime) => [
+    ...makeRun({loss: {step: lossSteps, value: lossSteps, time: lossTime}, eval_loss}).metrics.get('eval_loss').value,
+  ];
+
+  test('when they are done again', () => {
+    expect(
+      evaluations([...from(1, 35), ...from(21, 50)], {step: [10, 20, 30, 30, 40], value: [1, 2, 3, 33, 44]}),
+    ).toEqual([1, 2, 33, 44]);
+  });
+
+  test('when the newer attempt has not got that far', () => {
+    expect(evaluations([...from(1, 55), ...from(41, 45)], {step: [40, 50], value: [4, 5]})).toEqual([4]);
+  });
+
+  test('when their time shows it', () => {
+    const steps = [...from(1, 35), ...from(21, 50)];
+    expect(evaluations(steps, {step: [20, 30, 32], value: [2, 3, 33], time: [20, 30, 47]}, from(1, 65))).toEqual([
+      2, 33,
+    ]);
+  });
+
+  test('but not values that always come several to a step', () => {
+    expect(evaluations([...from(1, 35), ...from(21, 50)], {step: [10, 10, 30, 30], value: [1, 2, 3, 4]})).toHaveLength(
+      4,
+    );
+  });
 });

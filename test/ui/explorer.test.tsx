@@ -62,10 +62,21 @@ describe('runs', () => {
   test('the list is filtered and sorted, and going to a hidden run lifts the filter', async () => {
     const {type} = await open(catalog);
     await type('Fsweep\r');
-    const screen = await type('Og');
+    const screen = await type('OOg');
     expect(screen).toContain('6 of 16');
     expect(header(screen)).toContain('lr3e-4-seed1');
     expect(await type('/whisper\r')).toMatch(/▸ whisper/);
+  });
+
+  test('the table of runs follows the filter of the list', async () => {
+    const {type} = await open(catalog);
+    const screen = await type('Fsweep where config.seed == 1\rr');
+    expect(screen.match(/^.lr\S+/gm)).toHaveLength(3);
+  });
+
+  test('the list of checkpoints starts at the one to restart from', async () => {
+    const {type} = await open(catalog);
+    expect(await type('jc')).toMatch(/▸iter_0001000/);
   });
 
   test('the leaderboard leads to a run', async () => {
@@ -76,7 +87,7 @@ describe('runs', () => {
 
   test('the focused run is compared with the marked baseline', async () => {
     const {type} = await open(catalog);
-    expect(await type('jj kC')).toContain('gpt-1b matches gpt-baseline');
+    expect(await type('jj kC')).toContain('gpt-1b matches gpt-baseline up to step 100');
   });
 
   test('new data leaves the focus, the cursor and a half-typed command alone', async () => {
@@ -121,6 +132,12 @@ describe('the cursor', () => {
     const axis = screen => screen.match(/step {2,}\d.*/)[0];
     expect(axis(await type(':goto 940\r++++'))).toMatch(/^step +880 .*940.* 1,000$/);
     expect(axis(await type('0'))).toContain('2k');
+  });
+
+  test('zooming onto a spike shows its peak, and a shorter run is not zoomed out of sight', async () => {
+    const {type} = await open(catalog);
+    expect(await type(':goto 940\r+++')).toMatch(/1\.[2-4]┤/);
+    expect(await type('jj')).toMatch(/step {2,}.*\b40\b/);
   });
 
   test('the finder jumps to a checkpoint of another run', async () => {
@@ -187,7 +204,7 @@ describe('cells', () => {
     await one.type(`jj :# why?\r:steps 10..\r:goto 50\rk:save ${folder}/a.tv\r`);
     await one.type(`:export ${folder}/a.md\r`);
     expect(readFileSync(join(folder, 'a.md'), 'utf8')).toMatch(
-      /^# gpt-1b, gpt-baseline · steps 10\.\.[\s\S]*┤[\s\S]*why\?/,
+      /# gpt-1b, gpt-baseline · steps 10\.\.[\s\S]*┤[\s\S]*why\?/,
     );
     const screen = await (await open(catalog)).type(`:open ${folder}/a.tv\r`);
     expect(header(screen)).toMatch(/steps 10\.\. {2}1 marked +gpt-1b {2}step 50/);

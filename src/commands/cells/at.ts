@@ -26,7 +26,12 @@ export const at: CellCommand = {
     const moments = coverage(statement, context).map(
       (lens): Moment => ({
         run: lens.run,
-        checkpoint: checkpointAt(lens.run, step ?? (lens.range.to < Infinity ? lens.range.to : undefined), picked),
+        checkpoint: checkpointAt(
+          lens.run,
+          step ?? (lens.range.to < Infinity ? lens.range.to : undefined),
+          picked,
+          lens.run.checkpoints.length > 0 ? context.eventsOf(lens.run) : [],
+        ),
         readings: readingsOf(lens, step ?? Infinity),
       }),
     );

@@ -13,9 +13,11 @@ import type {Lens} from '../../analysis/lens.ts';
 import {nearestCheckpoint} from '../../analysis/nearby.ts';
 import {resumeHint} from '../../analysis/resume.ts';
 import {type Expression, Mistake, namesIn} from '../../language/syntax.ts';
+import {divergedAt, type RunEvent} from '../../model/event.ts';
 import {figure, grouped} from '../../model/figures.ts';
 import {dim, type Line} from '../../model/result.ts';
 import {type Checkpoint, isUsable, placeOf, type Run} from '../../model/run.ts';
+import {firstFrom, slice} from '../../model/series.ts';
 import {type Field, figureField, proseOf, runField, stateSpan, stepField, tableOf} from '../columns.ts';
 import type {CellCommand, Context} from '../command.ts';
 import {checkNames, coverage, demandAny, labelOf, nameExpression, nothingLeft} from '../coverage.ts';
@@ -38,7 +40,7 @@ export const best: CellCommand = {
   summary: 'the best logged step, the best usable checkpoint on disk, and how to resume from it',
   details:
     "Without a metric: the one that the trainer selects by, else `eval_loss`, else the loss. Which way is better comes from the trainer, else the metric's " +
-    'name, else its trend; `max(x)` or `min(x)` overrides that. Nothing is run.',
+    'name, else its trend; `max(x)` or `min(x)` overrides that. What follows a divergence does not count. Nothing is run.',
   examples: ['best in bert', 'best eval_loss in sweep', 'best max(lr) in bert'],
   show(statement, context) {
     const lenses = coverage(statement, context);
@@ -53,11 +55,12 @@ export const best: CellCommand = {
       {key: 'checkpoint', kind: 'name', spare: 2, value: row => row.saved?.checkpoint.name},
       figureField('checkpointValue', row => row.saved?.value, {title: 'its value', spare: 4}),
       {key: 'checkpointStep', value: row => row.saved?.checkpoint.step, shown: null},
+      {key: 'state', value: row => row.saved?.checkpoint.state, shown: null},
       {key: 'path', value: row => row.saved?.checkpoint.path, shown: null},
       {key: 'resume', value: ({saved}) => saved && resumeHint(saved.checkpoint), shown: null},
     ];
     const table = tableOf(verdicts, fields, {
-      empty: nothingLeft(statement, context, 'finite values'),
+      empty: nothingLeft(statement, context, 'sound values'),
       place: ({run, point, saved}) => ({
         runId: run.id,
         step: saved ? placeOf(saved.checkpoint) : point.step,
@@ -81,7 +84,7 @@ function verdictsOf(asked: Expression | undefined, lenses: readonly Lens[], cont
     );
     demandAny([asked], lenses);
   }
-  const verdicts = lenses.flatMap(lens => verdictOf(lens, asked) ?? []);
+  const verdicts = lenses.flatMap(lens => verdictOf(lens, context.eventsOf(lens.run) ?? [], asked) ?? []);
   const alike = verdicts.every(
     ({metric, goal}) => goal === verdicts[0].goal && (asked || metric === verdicts[0].metric),
   );
@@ -92,12 +95,15 @@ function betterFirst(a: Verdict, b: Verdict): number {
   return (a.point.value - b.point.value) * (a.goal === 'min' ? 1 : -1);
 }
 
-export function verdictOf(lens: Lens, asked?: Expression): Verdict | undefined {
+/** What was logged from a divergence on does not count: a trainer may hide a NaN loss as 0. */
+export function verdictOf(lens: Lens, events: readonly RunEvent[], asked?: Expression): Verdict | undefined {
   const {run} = lens;
   const forced = asked?.kind === 'call' && (asked.name === 'min' || asked.name === 'max') ? asked : undefined;
   const expression = forced?.argument ?? asked ?? nameExpression(judgedBy(run) ?? '');
-  const series = lens.series(expression);
-  if (!series) return undefined;
+  const all = lens.series(expression);
+  if (!all) return undefined;
+  const until = divergedAt(events);
+  const series = slice(all, 0, firstFrom(all.step, until));
   const metric = labelOf(expression, run);
   const named = expression.kind === 'call' && expression.name === 'exp' ? namesIn(expression)[0]?.name : undefined;
   const known =
@@ -105,7 +111,10 @@ export function verdictOf(lens: Lens, asked?: Expression): Verdict | undefined {
     (expression.kind === 'name' || named ? goalOf(run, named ?? metric) : undefined);
   const goal = known ?? trendOf(series);
   const point = bestPoint(series, goal);
-  const candidates = run.checkpoints.filter(checkpoint => lens.inRange(placeOf(checkpoint) ?? NaN));
+  const candidates = run.checkpoints.filter(checkpoint => {
+    const place = placeOf(checkpoint) ?? NaN;
+    return lens.inRange(place) && place < until;
+  });
   if (!point) return undefined;
   const saved = bestCheckpoint(candidates, series, goal);
   // What the trainer kept as its best has no step to judge it by, and is likely better than any other.
@@ -145,7 +154,18 @@ function describe(verdict: Verdict): Line[] {
   return [
     [...describeBestPoint(verdict), ...(guessed ? [guess] : [])],
     describeSaved(verdict),
-    ...(saved ? [hint ? [dim('resume: '), {text: hint}] : [{text: saved.checkpoint.path}]] : []),
+    ...(saved
+      ? [
+          hint
+            ? [
+                dim(
+                  saved.checkpoint.state === 'weights-only' ? 'load the weights, with a fresh optimizer: ' : 'resume: ',
+                ),
+                {text: hint},
+              ]
+            : [{text: saved.checkpoint.path}],
+        ]
+      : []),
   ];
 }
 

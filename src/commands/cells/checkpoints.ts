@@ -1,7 +1,7 @@
 import {judgedBy} from '../../analysis/best.ts';
 import type {Lens} from '../../analysis/lens.ts';
 import {size} from '../../model/figures.ts';
-import {dim} from '../../model/result.ts';
+import {dim, type Place} from '../../model/result.ts';
 import {placeOf} from '../../model/run.ts';
 import {lastUpTo} from '../../model/series.ts';
 import {
@@ -43,12 +43,15 @@ export const checkpoints: CellCommand = {
     const lensOf = new Map(lenses.map(lens => [lens.run, lens]));
     const kept = (row: RunCheckpoint): boolean =>
       keeps(row) && passes(lensOf.get(row.run) as Lens, placeOf(row.checkpoint));
+    const lists = query
+      ? []
+      : lenses.map(({run}) => ({run, list: run.checkpoints.filter(checkpoint => kept({run, checkpoint}))}));
     const rows: Rows<RunCheckpoint> = query
       ? searchCheckpoints([...lensOf.keys()], parseQuery(query))
           .map(match => match.item)
           .filter(kept)
       : chained(
-          lenses.map(({run}) => ({run, list: run.checkpoints.filter(checkpoint => kept({run, checkpoint}))})),
+          lists,
           ({list}) => list.length,
           ({run, list}, index) => ({run, checkpoint: list[index]}),
         );
@@ -78,13 +81,13 @@ export const checkpoints: CellCommand = {
         shown: ({checkpoint}) => dim(checkpoint.detail ?? ''),
       },
     ];
-    return {
-      table: tableOf(rows, fields, {
-        empty: query ? `no checkpoint matches ${query}` : nothingLeft(statement, context, 'checkpoints'),
-        place: ({run, checkpoint}) => ({runId: run.id, step: placeOf(checkpoint), checkpoint}),
-        follows: !query && lenses.length === 1 && 'step',
-      }),
-    };
+    const table = tableOf(rows, fields, {
+      empty: query ? `no checkpoint matches ${query}` : nothingLeft(statement, context, 'checkpoints'),
+      place: ({run, checkpoint}) => ({runId: run.id, step: placeOf(checkpoint), checkpoint}),
+    });
+    // The focused run's rows come first, so its checkpoint's place among them is its row.
+    const rowAt = ({checkpoint}: Place): number => (checkpoint ? (lists[0]?.list.indexOf(checkpoint) ?? -1) : -1);
+    return {table: query ? table : {...table, rowAt}};
   },
 };
 

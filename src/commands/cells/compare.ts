@@ -1,12 +1,13 @@
+import {max, min} from 'd3-array';
 import {type Difference, differenceOf} from '../../analysis/difference.ts';
 import {findMetric, isBookkeeping, metricsByInterest} from '../../analysis/names.ts';
 import {type Expression, Mistake, type Word} from '../../language/syntax.ts';
-import {grouped, percent} from '../../model/figures.ts';
+import {percent} from '../../model/figures.ts';
 import {dim, type Span} from '../../model/result.ts';
 import {findRole} from '../../model/roles.ts';
 import type {Run} from '../../model/run.ts';
 import {NO_POINTS} from '../../model/series.ts';
-import {type Field, figureField, stepField, tableOf} from '../columns.ts';
+import {type Field, figureField, stepField, stepText, tableOf} from '../columns.ts';
 import type {CellCommand, Context} from '../command.ts';
 import {coverage, expand, nameExpression, runsNamed} from '../coverage.ts';
 import {comparable} from '../measures.ts';
@@ -62,7 +63,7 @@ export const compare: CellCommand = {
     return {
       table,
       failed,
-      caption: failed ? failure(rows) : {text: `${other.name} matches ${base.name}`, tone: 'good'},
+      caption: verdict(rows, base, other, failed),
     };
   },
 };
@@ -96,7 +97,13 @@ function sharedMetrics(base: Run, other: Run): Expression[] {
   return [...roles, ...named].map(nameExpression);
 }
 
-function failure(rows: readonly Row[]): Span {
-  const parts = rows.flatMap(row => row.firstStep ?? []);
-  return {text: parts.length > 0 ? `parts at step ${grouped(Math.min(...parts))}` : 'no shared step', tone: 'bad'};
+/** It says how far the two were compared, since a baseline is often much shorter than the run. */
+function verdict(rows: readonly Row[], base: Run, other: Run, failed: boolean): Span {
+  const [parting, last] = [min(rows, row => row.firstStep), max(rows, row => row.lastStep)];
+  if (!failed) return {text: `${other.name} matches ${base.name} up to step ${stepText(last)}`, tone: 'good'};
+  const text =
+    parting === undefined
+      ? `${other.name} has no step to compare with ${base.name}`
+      : `${other.name} parts from ${base.name} at step ${stepText(parting)}`;
+  return {text, tone: 'bad'};
 }

@@ -1,11 +1,12 @@
 import {extent, max, rollup} from 'd3-array';
 import {align, resample} from '../../analysis/align.ts';
+import {goalOf} from '../../analysis/best.ts';
 import {CLOCKS} from '../../analysis/clocks.ts';
 import {bandOf} from '../../analysis/group.ts';
 import {Lens, NO_FILTER} from '../../analysis/lens.ts';
 import {headlineOf} from '../../analysis/names.ts';
 import {placed} from '../../analysis/nearby.ts';
-import {smooth} from '../../analysis/smooth.ts';
+import {compareValues} from '../../analysis/operations.ts';
 import {type Expression, Mistake, type Statement} from '../../language/syntax.ts';
 import {counted} from '../../model/figures.ts';
 import {type Chart, type Curve, dim, type Points, type Result, type Table} from '../../model/result.ts';
@@ -84,6 +85,7 @@ export const plot: CellCommand = {
       kind: 'chart',
       panels: panelsOf(groups),
       x: {name: statement.vs?.text ?? 'step', isSeconds, ofStep},
+      byOwner: runs.length > 1,
       log: statement.clauses.has('log'),
       full: statement.clauses.has('full'),
       style: (['line', 'dots'] as const).find(style => statement.clauses.has(style)),
@@ -161,12 +163,12 @@ function curvesOf(
   context: Context,
 ): Plotted[] {
   const curves = new Map<Run, Plotted>();
+  const smoothed = statement.smooth ? comparable(expression, lenses, statement.smooth) : [];
   comparable(expression, lenses).forEach((series, index) => {
     const {run, range} = lenses[index];
     const axis = axes.get(run);
     if (!series || !axis) return;
-    const weight = statement.smooth;
-    const points = axis.place(weight ? {...series, value: smooth(series.value, weight)} : series);
+    const points = axis.place(smoothed[index] ?? series);
     if (points.x.length === 0) return;
     const metric = labelOf(expression, run);
     const resumes = statement.vs || statement.where ? [] : (run.metrics.get(metric)?.resumes ?? []);
@@ -177,7 +179,7 @@ function curvesOf(
       owner: run.name,
       metric,
       colour: context.colourOf(run),
-      raw: weight ? axis.place(series).value : undefined,
+      raw: smoothed[index] ? axis.place(series).value : undefined,
       superseded: resumes.map(resume => axis.place(within(resume.replaced, range))),
       spikes: events
         .filter(event => event.kind === 'spike' && event.metric === metric && lenses[index].keeps(event.step))
@@ -185,7 +187,7 @@ function curvesOf(
     });
   });
   if (!statement.by) return [...curves.values()];
-  return groupsOf(
+  const groups = groupsOf(
     statement.by,
     lenses.map(lens => lens.run),
   ).flatMap(({label, runs}, colour) => {
@@ -203,6 +205,9 @@ function curvesOf(
       },
     ];
   });
+  // Best first, since a narrow legend names only the first few.
+  const rises = goalOf(lenses[0].run, labelOf(expression, lenses[0].run)) === 'max';
+  return groups.sort((a, b) => compareValues(a.value.at(-1) ?? null, b.value.at(-1) ?? null, rises));
 }
 
 function tableOfCurves(curves: readonly Plotted[], statement: Statement, empty: string): Table {

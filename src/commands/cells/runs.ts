@@ -1,33 +1,22 @@
-import {deviation, mean} from 'd3-array';
 import {Lens} from '../../analysis/lens.ts';
 import {headlineOf} from '../../analysis/names.ts';
-import {asNumber, compareValues} from '../../analysis/operations.ts';
 import {progressOf} from '../../analysis/progress.ts';
 import {sweptKeys} from '../../analysis/settings.ts';
 import {etaOf, statusOf} from '../../analysis/status.ts';
 import {parseExpression} from '../../language/expression.ts';
 import {Scanner} from '../../language/scanner.ts';
-import type {Expression, Statement, Word} from '../../language/syntax.ts';
+import type {Expression, Statement} from '../../language/syntax.ts';
 import {callsForALook} from '../../model/event.ts';
-import {figure, roughly} from '../../model/figures.ts';
-import {dim, type Table} from '../../model/result.ts';
+import {roughly} from '../../model/figures.ts';
 import {findRole} from '../../model/roles.ts';
 import type {Run} from '../../model/run.ts';
 import {NO_POINTS, type Series} from '../../model/series.ts';
 import {type Field, figureField, plainly, statusSpan, stepField, tableOf} from '../columns.ts';
 import type {CellCommand, Context} from '../command.ts';
 import {checkNames, runsNamed} from '../coverage.ts';
-import {
-  checkRanking,
-  type Group,
-  groupsOf,
-  ranked,
-  runValue,
-  settingKey,
-  settingText,
-  TRAIT_NAMES,
-} from '../ranking.ts';
+import {checkRanking, ranked, runValue, settingText, TRAIT_NAMES} from '../ranking.ts';
 import {eventCount} from './events.ts';
+import {groupsResult} from './run-groups.ts';
 
 const MOST_SETTINGS = 8;
 
@@ -40,20 +29,20 @@ export const runs: CellCommand = {
   details:
     'Here an expression has one value for each run, and a bare metric is its last value. It may also name `name`, `status`, ' +
     '`step`, `progress`, `eta` and `updated`. Without expressions, the losses and the config keys that vary are shown. ' +
-    '`by` gives a row to each group of runs, with its mean and standard deviation, best first.',
+    '`by` gives a row to each group of the listed runs, with its mean and standard deviation, best first.',
   examples: [
     'runs',
     'runs min(eval_loss) where config.lr > 1e-4 sort min(eval_loss)',
     'runs min(eval_loss) in sweep by lr',
   ],
   show(statement, context) {
-    const named = statement.in ? runsNamed(statement.in, context.runs) : context.runs;
+    const named = statement.in ? runsNamed(statement.in, context.runs) : statement.by ? context.listed : context.runs;
     checkRanking(statement, named, context);
     for (const expression of statement.expressions) checkNames(expression, named, context, TRAIT_NAMES);
     const whole = {filter: context.filter, now: context.now};
     const rows = ranked(statement, named, whole);
     const expressions = columnsFor(statement, rows);
-    if (statement.by) return {table: groupTable(statement, statement.by, rows, expressions, context)};
+    if (statement.by) return groupsResult(statement, rows, expressions, context);
 
     const {eventsOf, colourOf} = context;
     const etaField = figureField<Run>('eta', run => etaOf(run, whole.now), {
@@ -133,51 +122,4 @@ function columnsFor({expressions, sort}: Statement, rows: readonly Run[]): Expre
   const columns = expressions.length > 0 ? expressions : usual.map(text => parseExpression(new Scanner(text)));
   const shown = !sort || TRAIT_NAMES.includes(sort.key.text) || columns.some(({text}) => text === sort.key.text);
   return shown ? [...columns] : [sort.key, ...columns];
-}
-
-function groupTable(
-  statement: Statement,
-  keys: readonly Word[],
-  rows: readonly Run[],
-  expressions: readonly Expression[],
-  context: Context,
-): Table {
-  const whole = {filter: context.filter, now: context.now};
-  const valuesOf = (expression: Expression, group: Group): number[] =>
-    group.runs.flatMap(run => asNumber(runValue(expression, run, whole)) ?? []);
-  const meanOf = (expression: Expression, group: Group): number | null => {
-    const values = valuesOf(expression, group);
-    return values.some(Number.isNaN) ? NaN : (mean(values) ?? null);
-  };
-  const [first] = expressions;
-  const {key, descending} = statement.sort ?? {key: first, descending: first?.kind === 'call' && first.name === 'max'};
-  const groups = groupsOf(keys, rows).sort((a, b) =>
-    key ? compareValues(meanOf(key, a), meanOf(key, b), descending) : 0,
-  );
-  const fields: Field<Group>[] = [
-    {key: 'run', value: group => group.label, shown: null},
-    ...keys.map(settingKey).map(
-      (name, index): Field<Group> => ({
-        key: `config.${name}`,
-        title: name,
-        value: group => group.values[index],
-        shown: group => settingText(group.values[index]),
-      }),
-    ),
-    figureField('members', group => group.runs.length, {title: 'runs'}),
-    ...expressions.flatMap((expression, index): Field<Group>[] => {
-      const spread = (group: Group): number | undefined => deviation(valuesOf(expression, group));
-      return [
-        figureField(expression.text, group => meanOf(expression, group), {spare: index}),
-        {
-          key: `${expression.text} spread`,
-          title: '',
-          spare: index + 0.5,
-          value: spread,
-          shown: group => dim(optional(spread(group), amount => `±${figure(amount, 2)}`)),
-        },
-      ];
-    }),
-  ];
-  return tableOf(groups, fields, {empty: 'no run matches', place: group => ({runId: group.runs[0].id})});
 }

@@ -4,7 +4,7 @@ import {restartPoint} from '../../analysis/nearby.ts';
 import {paceOf} from '../../analysis/pace.ts';
 import {progressOf} from '../../analysis/progress.ts';
 import {etaOf, statusOf} from '../../analysis/status.ts';
-import {callsForALook, type RunEvent} from '../../model/event.ts';
+import {callsForALook, divergedAt, type RunEvent} from '../../model/event.ts';
 import {counted, dateTime, grouped, roughly} from '../../model/figures.ts';
 import {memo} from '../../model/memo.ts';
 import {dim, type Line, type Paragraph, SEVERITY_TONES, type Span} from '../../model/result.ts';
@@ -16,8 +16,8 @@ import {describeBestPoint, verdictOf} from './best.ts';
 import {paceText} from './info.ts';
 import {shareText} from './runs.ts';
 
-/** Phrases that belong on one line. A quoted one is cut at the edge, where the others wrap. */
-type Remark = {readonly parts: readonly Line[]; readonly quoted?: boolean};
+/** Phrases that belong on one line. */
+type Remark = {readonly parts: readonly Line[]};
 
 export const summary: CellCommand = {
   name: 'summary',
@@ -34,9 +34,9 @@ export const summary: CellCommand = {
       {key: 'run', value: row => row.run.name},
       {key: 'text', value: row => row.parts.map(part => part.map(span => span.text).join('')).join(' · ')},
     ];
-    const paragraphs = rows.flatMap(({run, parts, quoted, index}): Paragraph[] => [
+    const paragraphs = rows.flatMap(({run, parts, index}): Paragraph[] => [
       ...(index === 0 && runs.length > 1 ? [{clipped: [runHeading(run, context)]}] : []),
-      quoted ? {clipped: parts[0]} : {phrases: parts},
+      {phrases: parts},
     ]);
     return {
       table: tableOf(rows, fields, {empty: 'no runs'}),
@@ -98,7 +98,7 @@ function troubleIn(events: readonly RunEvent[], death: Stop | undefined): Remark
     death?.cause === undefined
       ? undefined
       : {parts: [[alarm(`${death.cause}${death.rank === undefined ? '' : ` on rank ${death.rank}`}`)]]},
-    death?.message === undefined ? undefined : {parts: [[dim(`  ${death.message}`)]], quoted: true},
+    death?.message === undefined ? undefined : {parts: [[dim(`  ${death.message.replace(/(?<=^.{120}).+/, '…')}`)]]},
     others.length > 0
       ? signed({text: '! ', tone: 'warning'}, [...group(others, event => event.kind).values()].map(tally))
       : undefined,
@@ -115,14 +115,19 @@ function tally(alike: readonly RunEvent[]): Line {
   const where =
     alike.length === 1 ? `at ${first}` : alike.length === 2 ? `at ${first} and ${last}` : `from ${first} to ${last}`;
   const tone = SEVERITY_TONES[alike.some(callsForALook) ? 'warning' : 'note'];
-  return [{text: alike.length > 1 ? counted(alike.length, kind, plural) : kind, tone}, {text: ` ${where}`}];
+  return [
+    {text: alike.length > 1 ? counted(alike.length, kind, plural) : kind === 'resume' ? 'was resumed' : kind, tone},
+    {text: ` ${where}`},
+  ];
 }
 
-const wholeVerdict = memo((run: Run) => verdictOf(Lens.of(run, NO_FILTER)));
+const wholeVerdict = memo((run: Run) =>
+  memo((events: readonly RunEvent[]) => verdictOf(Lens.of(run, NO_FILTER), events)),
+);
 
 function advice(run: Run, events: readonly RunEvent[], death: Stop | undefined): Remark {
-  const verdict = wholeVerdict(run);
-  const restart = death || events.some(event => event.kind === 'divergence') ? restartPoint(run, events) : undefined;
+  const verdict = wholeVerdict(run)(events);
+  const restart = death || divergedAt(events) < Infinity ? restartPoint(run, events) : undefined;
   const best = restart ? undefined : verdict?.saved?.checkpoint;
   const named = (words: string, {name, state}: Checkpoint): Line => [
     {text: `${words} `},

@@ -51,6 +51,7 @@ export const timeline: CellCommand = {
       kind: 'chart',
       panels: [{title: PACE, curves}],
       x: {name: 'step', isSeconds: false, ofStep: step => step},
+      byOwner: lenses.length > 1,
       log: statement.clauses.has('log'),
       full: true,
       style: undefined,

@@ -92,9 +92,9 @@ export function filesOf(sources: Group): SourceFile[] {
   return [...new Map(ordered.map(source => [source.path, fileOf(source)])).values()];
 }
 
-function fileOf({path, format, bytes, modifiedAt, notes, series}: Source): SourceFile {
+function fileOf({path, format, bytes, modifiedAt, notes, series, growth}: Source): SourceFile {
   const steps = [...series.values()].map(({step}) => step);
   const firstStep = least(steps.map(step => step[0]));
   const lastStep = max(steps, step => step[step.length - 1]);
-  return {path, format, bytes, modifiedAt, hasOutput: notes.hasOutput ?? false, firstStep, lastStep};
+  return {path, format, bytes, modifiedAt, hasOutput: notes.hasOutput ?? false, firstStep, lastStep, growth};
 }

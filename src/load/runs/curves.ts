@@ -58,6 +58,17 @@ export function compare(a: Series, b: Series, strict: boolean): Likeness {
   return {verdict: atSteps.length > 0 ? 'different' : 'apart', compared: atSteps.length};
 }
 
+/** Whether two ascending series that a sample has shown to be the same are so at every step that they share. */
+export function agreeThroughout(a: Series, b: Series, strict: boolean): boolean {
+  const matches = matcherFor(pairsAtSteps(a, b), strict);
+  for (let i = 0, j = 0; i < a.step.length && j < b.step.length; ) {
+    if (a.step[i] < b.step[j]) i++;
+    else if (a.step[i] > b.step[j]) j++;
+    else if (!matches(a.value[i++], b.value[j++])) return false;
+  }
+  return true;
+}
+
 type Pair = readonly [number, number];
 
 function pairsAtSteps(a: Series, b: Series): Pair[] {
@@ -77,15 +88,20 @@ function pairsAtSteps(a: Series, b: Series): Pair[] {
 
 function agree(pairs: readonly Pair[], strict: boolean): boolean {
   if (pairs.length === 0) return false;
-  const roundings = strict ? [] : [0, 1].map(side => roundingOf(pairs.map(pair => pair[side])));
-  const matches = pairs.map(([a, b]) => {
-    const slack = Math.max(Math.abs(a) * FLOAT32, ...roundings.map(rounding => rounding(a)));
-    return Object.is(a, b) || (Number.isFinite(a) && Math.abs(a - b) <= slack);
-  });
+  const matcher = matcherFor(pairs, strict);
+  const matches = pairs.map(pair => matcher(...pair));
   if (!matches.includes(false)) return true;
   if (strict) return false;
   const unbroken = Math.max(matches.indexOf(false), matches.length - 1 - matches.lastIndexOf(false));
   return unbroken >= Math.max(3, matches.length / 2) || matches.filter(Boolean).length >= 0.9 * matches.length;
+}
+
+function matcherFor(sample: readonly Pair[], strict: boolean): (a: number, b: number) => boolean {
+  const roundings = strict ? [] : [0, 1].map(side => roundingOf(sample.map(pair => pair[side])));
+  return (a, b) => {
+    const gap = Number.isFinite(a) ? Math.abs(a - b) : NaN;
+    return Object.is(a, b) || gap <= Math.abs(a) * FLOAT32 || roundings.some(rounding => gap <= rounding(a));
+  };
 }
 
 /** How far printing may have moved a value, going by the most decimals and digits that any of `values` shows. */

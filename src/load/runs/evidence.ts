@@ -1,8 +1,8 @@
 /** What two sources with points show about belonging to one training. */
 import {memo} from '../../model/memo.ts';
 import {isHeldOut} from '../../model/roles.ts';
-import {NO_POINTS, nearest} from '../../model/series.ts';
-import {compare, type Likeness} from './curves.ts';
+import {NO_POINTS, nearest, type Series} from '../../model/series.ts';
+import {agreeThroughout, compare, type Likeness} from './curves.ts';
 import {type Profile, profileOf} from './profile.ts';
 import type {Source} from './source.ts';
 
@@ -28,14 +28,32 @@ function sharedNames(a: Profile, b: Profile): [string, string][] {
   return [...pairs];
 }
 
-/** Files by one writer must agree in the lead metric; of two writers, one may print averages, so any metric will do. */
+/** Whether one may hold a stretch that a resume has replaced in the other. A baseline is no attempt, so it never does. */
+function mayDifferInPart(a: Source, b: Source): boolean {
+  if (a.format === 'metric-arrays' || b.format === 'metric-arrays' || (a.job.named && b.job.named)) return false;
+  const hasResumed = (source: Source): boolean =>
+    source.format === 'trainer-state' || [...profileOf(source).metrics.values()].some(it => it.resumes.length > 0);
+  return profileOf(a).last !== profileOf(b).last || hasResumed(a) || hasResumed(b);
+}
+
+/**
+ * Files by one writer must agree in the lead metric and in their evaluations. Of two writers, one may print averages,
+ * so any metric will do.
+ */
 const likenessOf = memoPair((a, b): Likeness => {
   const [one, two] = [profileOf(a), profileOf(b)];
   const strict = a.format === b.format;
+  const lenient = !strict && mayDifferInPart(a, b);
+  const likeness = (first: Series = NO_POINTS, second: Series = NO_POINTS): Likeness => {
+    const sampled = compare(first, second, strict);
+    const holds = sampled.verdict !== 'same' || lenient || agreeThroughout(first, second, strict);
+    return holds ? sampled : {...sampled, verdict: 'different'};
+  };
   const likenesses = sharedNames(one, two)
-    .slice(0, strict ? 1 : undefined)
-    .map(([name, other]) => compare(one.metrics.get(name) ?? NO_POINTS, two.metrics.get(other) ?? NO_POINTS, strict));
-  const [lead = compare(one.lead, two.lead, strict)] = likenesses;
+    .filter(([name], index) => !strict || index === 0 || isHeldOut(name))
+    .map(([name, other]) => likeness(one.metrics.get(name), two.metrics.get(other)));
+  const [lead = likeness(one.lead, two.lead)] = likenesses;
+  if (strict) return likenesses.find(it => it.verdict === 'different') ?? lead;
   return isAlike(lead) ? lead : (likenesses.find(it => isAlike(it) && it.compared >= 3) ?? lead);
 });
 
@@ -64,6 +82,8 @@ export function areMirrors(a: Source, b: Source, leastCompared = 1): boolean {
   const [one, two] = [profileOf(a), profileOf(b)];
   if (!onOneSide(a, b) || (a.path === b.path && a.part !== b.part)) return false;
   if (a.format === b.format) {
+    // Two files that were asked for by name are there to be compared, even if they are equal.
+    if (a.job.named && b.job.named) return false;
     const isOther =
       a.launch !== b.launch || areSuccessive(one, two, 0) || differIn(a, b, 'id') || differIn(a, b, 'title');
     // A seeded training that is started again while the first still runs has the same values, but later.

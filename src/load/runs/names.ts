@@ -60,7 +60,9 @@ function pathsOf(home: readonly string[], sources: Group, first: Source): (reado
   const exportedRun = first.format === 'table' ? first.notes.title : undefined;
   if (exportedRun) files.unshift([...folder, exportedRun]);
   const isAskedFor = first.job.named && !isNamedByTrainer(file) && !isVague(stem);
-  return isAskedFor ? files : [home, partsOf(first.launch), folder, ...files];
+  // Last come the folders that were left out for saying little, in case they are all that differs.
+  const holders = [...home, ...dirname(first.path).slice(first.home.length).split(sep).filter(Boolean)];
+  return [...(isAskedFor ? files : [home, partsOf(first.launch), folder, ...files]), holders, [...holders, file]];
 }
 
 function isTelling(part: string): boolean {

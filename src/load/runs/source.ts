@@ -1,5 +1,5 @@
 import type {Mention, Notes} from '../../model/batch.ts';
-import {NOTHING_KNOWN, type Problem} from '../../model/run.ts';
+import {NOTHING_KNOWN, type Problem, type SourceFile} from '../../model/run.ts';
 import type {Series} from '../../model/series.ts';
 import {SeriesStore} from '../../model/store.ts';
 import type {Cited} from '../checkpoints/mentions.ts';
@@ -18,12 +18,16 @@ export type Source = Place & {
   readonly series: ReadonlyMap<string, Series>;
   readonly notes: Notes;
   readonly mentions: readonly Mention[];
+  readonly growth: Growth;
 };
 
 /** The sources of one training. */
 export type Group = readonly Source[];
 
-type Part = {store: SeriesStore; notes: Notes; mentions: readonly Mention[]};
+type Growth = NonNullable<SourceFile['growth']>;
+type Part = {store: SeriesStore; notes: Notes; mentions: readonly Mention[]; growth: Growth};
+
+const GROWTH_KEPT = 16;
 
 /** The checkpoints that a source names, each with the file that does. */
 export function citedIn({mentions, path}: Pick<Source, 'mentions' | 'path'>): Cited[] {
@@ -42,6 +46,14 @@ function withFile(notes: Notes, file: string): Notes {
   return notes.stop ? {...notes, stop: {...notes.stop, file}} : notes;
 }
 
+/** A long file comes in several updates with one time, and only the last of them says how far it had got by then. */
+function grown(growth: Growth, series: ReadonlyMap<string, Series>, time: number): Growth {
+  const step = series.values().next().value?.step.at(-1);
+  return step === undefined
+    ? growth
+    : [...growth.filter(earlier => earlier.time < time).slice(1 - GROWTH_KEPT), {step, time}];
+}
+
 /** Gathers the updates of one reading of a file. */
 export class FileRecord {
   isNamed = false;
@@ -52,19 +64,25 @@ export class FileRecord {
   apply({job, format = '', bytes, modifiedAt, batches}: Update): void {
     this.isNamed = job.named ?? false;
     for (const batch of batches) {
-      const part: Part = this.#parts.get(batch.part) ?? {store: new SeriesStore(), notes: NOTHING_KNOWN, mentions: []};
+      const part: Part = this.#parts.get(batch.part) ?? {
+        store: new SeriesStore(),
+        notes: NOTHING_KNOWN,
+        mentions: [],
+        growth: [],
+      };
       this.#parts.set(batch.part, part);
       part.store.append(batch.series);
+      part.growth = grown(part.growth, batch.series, modifiedAt);
       if (batch.notes) part.notes = withFile(batch.notes, job.path);
       if (batch.mentions.length > 0) part.mentions = part.mentions.concat(batch.mentions);
       if (batch.problems.length > 0) {
         this.problems = this.problems.concat(batch.problems.map(problem => ({file: job.path, ...problem})));
       }
     }
-    this.sources = Array.from(this.#parts, ([part, {store, notes, mentions}]) => {
+    this.sources = Array.from(this.#parts, ([part, {store, notes, mentions, growth}]) => {
       const series = new Map(store.series);
       const place = placeOfFile(job, format, series, notes);
-      return {job, path: job.path, part, format, bytes, modifiedAt, series, notes, mentions, ...place};
+      return {job, path: job.path, part, format, bytes, modifiedAt, series, notes, mentions, growth, ...place};
     });
   }
 }

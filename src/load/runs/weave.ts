@@ -123,6 +123,7 @@ function matchOf(
 
 /** Two copies of a curve as one: the denser where both have points, or else the first, and the other beyond its ends. */
 function fullest(first: Settled, second: Settled): Series {
+  if (first.step.length === 0 || second.step.length === 0) return (second.step.length > 0 ? second : first).logged;
   const from = Math.max(first.step[0], second.step[0]);
   const to = Math.min(first.step[first.step.length - 1], second.step[second.step.length - 1]);
   const density = ({step, logged}: Settled): number =>

@@ -62,22 +62,23 @@ function rangeOf(chart: Chart, zoom: Range | undefined): Range {
   const ends = [zoom.from, zoom.to]
     .map(chart.x.ofStep)
     .map((x, end) => (Number.isNaN(x) ? (end ? all.to : all.from) : x));
-  return {from: Math.min(...ends), to: Math.max(...ends)};
+  const range = {from: Math.min(...ends), to: Math.max(...ends)};
+  // A zoom that was made on a longer run would leave this one out of the picture.
+  return range.from > all.to || range.to < all.from ? all : range;
 }
-
-const hasSeveralOwners = memo(
-  ({panels}: Chart): boolean => new Set(panels.flatMap(panel => panel.curves.map(curve => curve.owner))).size > 1,
-);
 
 /** The last drawing of each panel, so that a move of the cursor redraws nothing but the cursor. */
 const drawings = new WeakMap<Panel, {key: string; legend: Legend; plot: Plot}>();
 
 function panelLines(panel: Panel, chart: Chart, range: Range, {width, height, cursor}: ChartView): Line[] {
   const key = [width, height, range.from, range.to].join();
-  const byOwner = hasSeveralOwners(chart);
+  const {byOwner} = chart;
   const title = byOwner && chart.panels.length > 1 ? `${shorten(panel.title, width >> 2)}: ` : '';
   let drawing = drawings.get(panel);
   if (drawing?.key !== key) {
+    const zoomedOnSpike =
+      range !== extentOf(chart) &&
+      panel.curves.some(({spikes}) => spikes.some(({x}) => x >= range.from && x <= range.to));
     const legend = planLegend(
       panel,
       byOwner,
@@ -87,7 +88,13 @@ function panelLines(panel: Panel, chart: Chart, range: Range, {width, height, cu
     drawing = {
       key,
       legend,
-      plot: drawPlot(panel, chart, range, Math.max(8, width), Math.max(1, height - legend.rows - 2)),
+      plot: drawPlot(
+        panel,
+        zoomedOnSpike ? {...chart, full: true} : chart,
+        range,
+        Math.max(8, width),
+        Math.max(1, height - legend.rows - 2),
+      ),
     };
     drawings.set(panel, drawing);
   }

@@ -17,7 +17,7 @@ export function Header({explorer}: {readonly explorer: Explorer}): ReactElement 
     {text: `${counted(runs.length, 'run')}${live > 0 ? `, ${grouped(live)} live` : ''}`},
     loading && dim(`loading ${grouped(loading.filesDone)}/${grouped(loading.filesFound)}`),
     stuck !== undefined && {text: `waiting for ${shorten(stuck, 24)}`, tone: 'warning'},
-    problems.length > 0 && {text: `${counted(problems.length, 'problem')} (!)`, tone: 'warning'},
+    problems.length > 0 && {text: `${counted(problems.length, 'problem')} reading (!)`, tone: 'warning'},
   ]);
   const filters = apart([
     view.steps && {text: view.steps.text.trim(), tone: 'accent', bold: true},
@@ -27,16 +27,10 @@ export function Header({explorer}: {readonly explorer: Explorer}): ReactElement 
   ]);
   const step = apart([view.cursor !== undefined && {text: `step ${grouped(view.cursor)}`, bold: true}]);
   let room = width - 1 - widthOf([...state, ...filters, ...step]);
-  const name =
-    focused && room > 10
-      ? apart([
-          {
-            text: shorten(focused.name, Math.min(room - 2, Math.max(room >> 1, 20))),
-            tone: context.colourOf(focused),
-            bold: true,
-          },
-        ])
-      : [];
+  const nameRoom = Math.max(Math.min(room - 2, Math.max(room >> 1, 20)), width >= 60 ? 12 : 0);
+  const name = apart([
+    focused && nameRoom > 8 && {text: shorten(focused.name, nameRoom), tone: context.colourOf(focused), bold: true},
+  ]);
   room -= widthOf(name);
   const title: Line =
     room > 20 ? [{text: ' trainview', bold: true}, dim(` ${shorten(explorer.title, room - 12)}`)] : [];

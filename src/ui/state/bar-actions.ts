@@ -6,7 +6,7 @@ import {type Cell, cellOf} from '../../notebook/cells.ts';
 import type {Direction} from '../../notebook/cursor.ts';
 import {applyToFile, applyView} from '../../notebook/effects.ts';
 import type {Key} from '../keys.ts';
-import {addCell, rewriteCell} from './cell-actions.ts';
+import {addCell, keepLook, rewriteCell} from './cell-actions.ts';
 import {Editor} from './editor.ts';
 import type {Bar, Explorer} from './explorer.ts';
 
@@ -85,6 +85,8 @@ function apply(explorer: Explorer, effect: Effect): void {
     explorer.set({paged: undefined, message: effect.remark === undefined ? undefined : [{text: effect.remark}]});
     return;
   }
+  // A quick look is what the user is looking at, so it goes into the file.
+  if (effect.kind !== 'open' && explorer.enlarged) keepLook(explorer);
   explorer.say(`${effect.kind} ${effect.file}…`, 'dim');
   explorer.track(
     applyToFile(effect, explorer.notebook).then(

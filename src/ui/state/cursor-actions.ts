@@ -1,9 +1,9 @@
-import {checkpointAt} from '../../analysis/nearby.ts';
 import {going} from '../../commands/actions.ts';
 import {stateSpan} from '../../commands/columns.ts';
 import type {Context} from '../../commands/command.ts';
 import {dim, type Place, SEVERITY_TONES} from '../../model/result.ts';
 import {
+  currentCheckpoint,
   cursorTo,
   cursorToStart,
   type Direction,
@@ -66,15 +66,15 @@ export function walkCheckpoints(explorer: Explorer, direction: Direction): void 
   if (move(explorer, context => toCheckpoint(context, direction))) nameCheckpoint(explorer);
 }
 
+/** The notebook goes back to its top, where the run and the cursor are to be seen. */
 export function goTo(explorer: Explorer, place: Place): void {
   applyView({kind: 'view', change: going(place)}, explorer.notebook);
-  explorer.set({paged: undefined, enlarged: undefined, finder: undefined});
+  explorer.set({paged: undefined, enlarged: undefined, finder: undefined, selected: undefined});
   if (place.checkpoint) nameCheckpoint(explorer);
 }
 
 function nameCheckpoint(explorer: Explorer): void {
-  const {focused, cursor, picked} = explorer.notebook.context;
-  const checkpoint = focused && checkpointAt(focused, cursor, picked);
+  const checkpoint = currentCheckpoint(explorer.notebook.context);
   if (!checkpoint) return;
   const {name, state} = checkpoint;
   explorer.set({

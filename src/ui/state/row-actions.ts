@@ -1,7 +1,7 @@
-import {checkpointAt, restartPoint} from '../../analysis/nearby.ts';
 import {stateSpan} from '../../commands/columns.ts';
 import {Mistake} from '../../language/syntax.ts';
 import {dim, type Place} from '../../model/result.ts';
+import {currentCheckpoint} from '../../notebook/cursor.ts';
 import {type Box, layoutOf} from '../layout.ts';
 import {toggleEnlarged} from './cell-actions.ts';
 import {goTo} from './cursor-actions.ts';
@@ -22,8 +22,9 @@ function scroll(explorer: Explorer, lines: number, pages: number): void {
   const {count, anchor, selectable} = box.scroll;
   // Where no row is selected, the view itself must move, so the anchor stays in its middle.
   const margin = selectable ? 0 : Math.min(count - 1, box.height) >> 1;
+  const isProse = !(box.outcome instanceof Mistake) && box.outcome.picture !== undefined;
   const clamp = (row: number): number =>
-    Math.max(margin, Math.min(count - 1 - (selectable ? 0 : Math.max(0, margin - 1)), row));
+    Math.max(margin, Math.min(count - 1 - (isProse ? Math.max(0, margin - 1) : 0), row));
   const row = clamp(clamp(anchor) + lines + pages * Math.max(1, box.height - 2));
   const {enlarged} = explorer.state;
   explorer.set(enlarged ? {enlarged: {...enlarged, row}} : {paged: {id: box.cell.id, row}});
@@ -50,14 +51,8 @@ export function followRow(explorer: Explorer): void {
   else toggleEnlarged(explorer);
 }
 
-/** The selected row's checkpoint, else the cursor's. At the end, that is the one to restart from, before any divergence. */
 export function copyPath(explorer: Explorer): void {
-  const {focused, cursor, picked, eventsOf} = explorer.notebook.context;
-  const safe =
-    focused && cursor === undefined && picked === undefined
-      ? restartPoint(focused, eventsOf(focused) ?? [])
-      : undefined;
-  const checkpoint = selectedPlace(explorer)?.checkpoint ?? safe ?? (focused && checkpointAt(focused, cursor, picked));
+  const checkpoint = selectedPlace(explorer)?.checkpoint ?? currentCheckpoint(explorer.notebook.context);
   if (!checkpoint) {
     explorer.say('this run has no checkpoints');
     return;

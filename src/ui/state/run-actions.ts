@@ -4,6 +4,7 @@ import {spell} from '../../language/expression.ts';
 import {withClause} from '../../language/statement.ts';
 import {findRole} from '../../model/roles.ts';
 import {openBar, runCommand} from './bar-actions.ts';
+import {peek} from './cell-actions.ts';
 import {move} from './cursor-actions.ts';
 import type {Explorer} from './explorer.ts';
 
@@ -29,7 +30,7 @@ export function toggleAllMarks({notebook}: Explorer): void {
   notebook.changeView({marked: view.marked.length > 0 ? [] : listed.map(run => run.id)});
 }
 
-/** Goes from the order of names to the best first, to the most recently written first, and back. */
+/** Goes from the order of names to the most recently written first, to the best first, and back. */
 export function cycleOrder(explorer: Explorer): void {
   const {view, focused} = explorer.notebook.context;
   const metric = (focused && judgedBy(focused)) ?? 'loss';
@@ -41,8 +42,14 @@ export function cycleOrder(explorer: Explorer): void {
   const list = view.list ?? parse('list').statement;
   runCommand(
     explorer,
-    withClause(list, 'sort', !list.sort ? best : list.sort.key.text === 'updated' ? '' : 'sort updated desc'),
+    withClause(list, 'sort', !list.sort ? 'sort updated desc' : list.sort.key.text === 'updated' ? best : ''),
   );
+}
+
+/** `runs` covers all runs, so it is given the list's own filter and order. */
+export function showTable(explorer: Explorer): void {
+  const {list} = explorer.notebook.view;
+  peek(explorer, list?.text.trim().replace(/^list/i, list.words.length > 0 ? 'runs in' : 'runs') ?? 'runs');
 }
 
 export function editListFilter(explorer: Explorer): void {
