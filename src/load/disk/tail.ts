@@ -19,9 +19,8 @@ export type Surroundings = {
   readonly isAwaited: () => boolean;
 };
 
-/** Seconds without change after which an unterminated last line counts: if it looks whole, and whatever it looks like. */
-const PAUSE = 5;
-const ABANDONED = 600;
+/** Seconds without change after which an unterminated last line counts. Printed output does not wait for a whole one. */
+const STILLNESS = {whole: 5, doubtful: 60, seenGrowing: 600};
 /** Seconds for which what a file gave stays up while the file is gone, or is being rewritten and still gives less. */
 const GRACE = 5;
 /** Milliseconds between the updates of a file that takes long to read, and until the first while the screen is empty. */
@@ -162,8 +161,9 @@ export class Tail {
     this.#restDueAt = Infinity;
     if (!reading) return false;
     const pieces = reading.advance(file, length, rest => {
-      const pause = this.#around.follow ? (this.#watchedGrow ? ABANDONED : PAUSE) : 0;
-      const dueAt = this.activeAt + (reading.reader.looksWhole?.(rest) ? pause : ABANDONED);
+      const ifWhole = this.#around.follow ? STILLNESS.whole : 0;
+      const pause = reading.reader.looksWhole?.(rest) ? ifWhole : STILLNESS.doubtful;
+      const dueAt = this.activeAt + (this.#watchedGrow ? STILLNESS.seenGrowing : pause);
       if (now < dueAt) this.#restDueAt = dueAt;
       return now >= dueAt;
     });
