@@ -23,6 +23,7 @@ const SAMPLES: Record<string, readonly Sample[]> = {
   wandb: [['', 'run-a1.wandb', () => make.wandbLog({steps: 100_000})]],
   'lfs-pointer': [],
   'mlflow-database': [],
+  'utf-16': [],
   mlflow: [['', `mlruns/1/${'0f'.repeat(16)}/metrics/loss`, () => make.mlflowMetric({steps: 1_000_000})]],
   'trainer-state': [['', 'trainer_state.json', () => make.trainerState({steps: 200_000})]],
   'checkpoint-state': [['', 'checkpoint', () => make.checkpointState({steps: 100_000})]],
@@ -56,8 +57,8 @@ function read(path: string, formatName: string): {time: number; bytes: number; p
   return {time: (user + system) / 1e6, bytes, points};
 }
 
-function rowsOf(format: string): [string, () => string[]][] {
-  if (!SAMPLES[format]) throw new Error(`the benchmark has no sample of ${format}`);
+function rowsOf(format: string): [string, Section['rows'][string]][] {
+  if (!SAMPLES[format]) return [[format, () => Promise.reject(new Error(`the benchmark has no sample of ${format}`))]];
   return SAMPLES[format].map(([variant, name, content]) => [
     [format, variant].filter(Boolean).join(', '),
     () => {
