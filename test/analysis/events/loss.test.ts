@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {findEvents} from '../../../src/analysis/events/index.ts';
+import {settleMetrics} from '../../../src/model/metric.ts';
 import {makeRun} from '../../make-run.ts';
-import {at, curve, events, found, from, healthy} from './curves.ts';
+import {at, curve, events, eventsOf, found, from, healthy} from './curves.ts';
 
 describe('spike', () => {
   test.each([20, 200, 5000, 200_000])(
@@ -154,6 +155,16 @@ describe('non-finite', () => {
     const told = events({loss: healthy(3000, (value, step) => (step % 100 === 7 ? NaN : value))});
     expect(told).toHaveLength(10);
     expect(told[9].detail).toMatch(/It happens 20 more times\.$/);
+  });
+
+  test('a run that grows is told the same as one read whole', () => {
+    const value = Float64Array.from(healthy(30_000, at([9000, 9001, 25_000], NaN)));
+    const step = value.map((_, index) => index + 1);
+    const upTo = count => {
+      const metric = {step: step.subarray(0, count), value: value.subarray(0, count)};
+      return eventsOf(makeRun({}, {metrics: settleMetrics(new Map([['loss', metric]]))})).map(event => event.step);
+    };
+    expect([8000, 8999, 20_000, 30_000, 5000].map(upTo)).toEqual([[], [], [9000], [9000, 25_000], []]);
   });
 
   test('a stretch across the pieces of a long scan is still one', () => {
