@@ -59,6 +59,7 @@ function mergeList<T extends Item>(...lists: (readonly T[])[]): readonly T[] {
   if (isDeepStrictEqual(ours, saved) && isDeepStrictEqual(ours, inherited)) return theirs;
   const [isOurs, isTheirs, wasOurs, isInherited] = lists.map(isIn);
   const merged = ours.filter(item => isTheirs(item) || !isInherited(item));
+  if (theirs.every(item => isOurs(item) || wasOurs(item))) return merged;
   const keys = merged.map(keyOf);
   let place = 0;
   for (const item of theirs) {

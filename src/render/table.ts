@@ -61,8 +61,12 @@ export function* tableLines(table: Table, width: number): Generator<Line> {
     const others = sum(sized, other => (other === each ? 0 : other.width + PADDING));
     each.width = Math.min(each.natural, Math.max(2 * LEAST.sentence, width - others));
   }
-  const joined = (cells: readonly Line[]): Line =>
-    cells.flatMap((cell, index) => (index > 0 ? [spaces(PADDING), ...cell] : cell));
+  const gap = spaces(PADDING);
+  const joined = ([first = [], ...rest]: readonly Line[]): Line => {
+    const line = [...first];
+    for (const cell of rest) line.push(gap, ...cell);
+    return line;
+  };
   yield joined(titlesOf(sized));
   for (let row = 0; row < table.count; row++)
     yield* linesOfRow(sized, column => column.shown?.(row) ?? '', true).map(joined);

@@ -78,7 +78,8 @@ export const plot: CellCommand = {
     const curves = groups.flatMap(group => group.curves);
     const table = tableOfCurves(curves, statement, nothingLeft(statement, context, 'points'));
     if (table.count === 0) return {table};
-    const drawn = runs.filter(run => axes.has(run) && curves.some(curve => curve.owner === run.name));
+    const owners = new Set(curves.map(curve => curve.owner));
+    const drawn = runs.filter(run => axes.has(run) && owners.has(run.name));
     const lead = drawn[0] ?? (axes.keys().next().value as Run);
     const {ofStep, isSeconds} = axes.get(lead) as Axis;
     const chart: Chart = {
@@ -175,7 +176,8 @@ function curvesOf(
     // With many curves, only the leading run's events are worth the wait.
     const events = index < 8 && !statement.by ? (context.eventsOf(run) ?? []) : [];
     curves.set(run, {
-      ...points,
+      x: points.x,
+      value: points.value,
       owner: run.name,
       metric,
       colour: context.colourOf(run),

@@ -39,7 +39,8 @@ export class Canvas {
 
   /** Sets a braille dot; a character is 2 dots wide and 4 high. Dots of another colour give way. */
   dot(x: number, y: number, tone?: Tone): void {
-    const [column, row] = [x >> 1, y >> 2];
+    const column = x >> 1;
+    const row = y >> 2;
     const held = (this.at(column, row)?.charCodeAt(0) ?? 0) - BRAILLE;
     const kept = held >= 0 && held <= 0xff && this.#tones[row * this.width + column] === tone ? held : 0;
     this.put(column, row, String.fromCharCode(BRAILLE + (kept | DOTS[(x & 1) * 4 + (y & 3)])), tone);

@@ -36,7 +36,10 @@ export function drawPlot(panel: Panel, chart: Chart, range: Range, width: number
 
   const dots = (chart.style ?? (drawn.length > 2 ? 'dots' : 'line')) === 'dots';
   const tagged = drawn.length > (dots ? 1 : 2);
-  const keys = drawn.map((each, index) => keyOf(each, index, drawn, tagged, canvas.width));
+  const oneOwner = drawn.every(({curve}) => curve.owner === drawn[0].curve.owner);
+  const keys = drawn.map((each, index) =>
+    tagged ? tagOf(each, index, oneOwner) : keyOf(each, index, drawn, canvas.width),
+  );
   for (const {curve} of drawn) {
     for (const ghost of curve.superseded)
       drawDots(canvas, rows, reduce(ghost, range, canvas.width * 2).trend, rowOf, 'dim');
@@ -88,10 +91,12 @@ function yLabels(ticks: readonly Tick[], top: (scaled: number) => number, rows: 
   return labels.map(label => label.padStart(gutter));
 }
 
-function keyOf({curve, cut}: Drawn, index: number, all: readonly Drawn[], tagged: boolean, columns: number): Key {
+function tagOf({curve}: Drawn, index: number, oneOwner: boolean): Key {
+  return {sign: TAGS[index] ?? '+', tone: curve.colour + (oneOwner ? index : 0)};
+}
+
+function keyOf({curve, cut}: Drawn, index: number, all: readonly Drawn[], columns: number): Key {
   const sibling = all.slice(0, index).some(other => other.curve.owner === curve.owner);
-  const oneOwner = all.every(other => other.curve.owner === curve.owner);
-  if (tagged) return {sign: TAGS[index] ?? '+', tone: curve.colour + (oneOwner ? index : 0)};
   const sparse = curve.x.length === 1 || (index > 0 && cut.count <= columns * 0.7 && cut.count < all[0].cut.count / 2);
   return {
     sign: sparse ? (cut.count <= columns / 4 ? '●' : '•') : index === 0 ? '─' : '━',

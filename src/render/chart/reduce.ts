@@ -34,7 +34,11 @@ export function reduce({x, value}: Points, range: Range, columns: number): Reduc
       continue;
     }
     const {finite, sum, min, max} = summarize(value, start, end);
-    if (finite > 0) [trend[column], low[column], high[column]] = [sum / finite, min, max];
+    if (finite > 0) {
+      trend[column] = sum / finite;
+      low[column] = min;
+      high[column] = max;
+    }
     nonFinite[column] = finite < end - start ? 1 : 0;
     start = end;
   }
