@@ -9,16 +9,17 @@ const {up, down, left, right, enter} = KEYS;
 const CANCEL = '\x07';
 const PAGE_DOWN = '\x1b[6~';
 
-/** Each ends with the explorer as it was, but for the cursor. */
+/** Each leaves the explorer as it was, but for the cursor and the marks. */
 const GESTURES: Record<string, readonly string[]> = {
   Run: [down, down, 'G', up, 'g'],
   Cursor: [left, left, right, ',', '[', 'N', 'B'],
   Zoom: ['+', '+', left, '-', '0'],
-  Mark: [' ', down, ' ', 'A', left, down, 'A', 'g'],
   Finder: ['/', ...'step_42', down, CANCEL, '/', ...'los', CANCEL],
   Bar: [':', ...'plot l', '\t', CANCEL],
-  Tables: [':', 'table loss', enter, 'f', down, PAGE_DOWN, 'G', 'f', 'u', 'c', PAGE_DOWN, 'G', 'f', 'E', down, 'f'],
+  Tables: [':', 'table loss', enter, 'f', down, PAGE_DOWN, 'G', 'f', 'u', 'c', PAGE_DOWN, 'G', 'E', down, 'f'],
   Board: ['r', down, PAGE_DOWN, 'G', 'f'],
+  Mark: [' ', down, ' ', down],
+  'All marked': [':', 'select *', enter, left, down, '+'],
 };
 
 async function slowestKeys(explorer: Explorer): Promise<string[]> {
