@@ -56,12 +56,13 @@ export function bestCheckpoint(
   {step, value}: Series,
   goal: Goal,
 ): Scored | undefined {
-  const scored = checkpoints.flatMap((checkpoint): Scored[] => {
+  const scored: Scored[] = [];
+  for (const checkpoint of checkpoints) {
     const place = placeOf(checkpoint);
-    if (place === undefined || !isUsable(checkpoint) || step.length === 0) return [];
+    if (place === undefined || !isUsable(checkpoint) || step.length === 0) continue;
     const at = nearest(step, place);
-    return [{checkpoint, step: step[at], value: value[at]}];
-  });
+    scored.push({checkpoint, step: step[at], value: value[at]});
+  }
   const exact = scored.filter(candidate => candidate.step === placeOf(candidate.checkpoint));
   const candidates = (exact.length > 0 ? exact : scored).filter(candidate => Number.isFinite(candidate.value));
   const distance = (candidate: Scored): number => Math.abs(candidate.step - (placeOf(candidate.checkpoint) ?? 0));

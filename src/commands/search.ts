@@ -1,3 +1,4 @@
+import {quickselect} from 'd3-array';
 import Fuse from 'fuse.js/basic';
 import {stepOf} from '../language/numbers.ts';
 import {memo} from '../model/memo.ts';
@@ -67,14 +68,16 @@ function wordScorer(runs: readonly Run[], words: readonly string[]): (run: numbe
     const stem = word.replace(LONG_NUMBERS, '');
 
     const asStem = stem && stem !== word ? scoresOf(shapes, stem) : undefined;
-    return {word, asName: scoresOf(shapes, word), asStem, asRun: scoresOf(runNames(runs), word)};
+    const hasDigit = /\d/.test(word);
+    return {word, hasDigit, asName: scoresOf(shapes, word), asStem, asRun: scoresOf(runNames(runs), word)};
   });
+  const shapesByRun = runs.map(run => shapesOf(run.checkpoints));
   return (run, at) => {
     const {checkpoints} = runs[run];
-    const shape = shapeIndex.get(shapesOf(checkpoints)[at]) as number;
+    const shape = shapeIndex.get(shapesByRun[run][at]) as number;
     let total = 0;
-    for (const {word, asName, asStem, asRun} of scorers) {
-      const literal = /\d/.test(word) && checkpoints[at].name.toLowerCase().includes(word);
+    for (const {word, hasDigit, asName, asStem, asRun} of scorers) {
+      const literal = hasDigit && checkpoints[at].name.toLowerCase().includes(word);
       total += literal ? 0 : Math.min(asName[shape], (asStem?.[shape] ?? Infinity) + 0.3, asRun[run] + 0.1);
     }
     return total;
@@ -120,7 +123,7 @@ export function searchCheckpoints(
       places[next++] = place;
     });
   });
-  const worst = Math.min(limit < count ? keys.toSorted()[limit - 1] : Infinity, Number.MAX_VALUE);
+  const worst = Math.min(limit < count ? quickselect(keys.slice(), limit - 1)[limit - 1] : Infinity, Number.MAX_VALUE);
   const better = indexesWhere(count, index => keys[index] < worst).sort((a, b) => keys[a] - keys[b] || a - b);
   const equal = indexesWhere(count, index => keys[index] === worst).subarray(0, limit - better.length);
   return [...better, ...equal].map(index => {

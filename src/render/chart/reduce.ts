@@ -1,3 +1,4 @@
+import {memo} from '../../model/memo.ts';
 import type {Points} from '../../model/result.ts';
 import {firstFrom, interpolate, lastUpTo, type Range} from '../../model/series.ts';
 import {summarize} from '../../model/summary.ts';
@@ -19,7 +20,26 @@ export function columnOf(x: number, {from, to}: Range, count: number): number {
   return to === from ? (x === from ? 0 : NaN) : Math.round(((x - from) / (to - from)) * (count - 1));
 }
 
-export function reduce({x, value}: Points, range: Range, columns: number): Reduction {
+/** Points to a column from which a curve's last few reductions are kept, for when only the other curves change. */
+const WORTH_KEEPING = 16;
+const KEPT = 4;
+
+type Kept = {readonly x: Float64Array; readonly key: string; readonly reduction: Reduction};
+const keptFor = memo((_: Float64Array): Kept[] => []);
+
+export function reduce(points: Points, range: Range, columns: number): Reduction {
+  const {x, value} = points;
+  if (x.length < WORTH_KEEPING * columns) return reduceAnew(points, range, columns);
+  const key = `${range.from} ${range.to} ${columns}`;
+  const kept = keptFor(value);
+  const known = kept.find(each => each.x === x && each.key === key);
+  if (known) return known.reduction;
+  const reduction = reduceAnew(points, range, columns);
+  if (kept.push({x, key, reduction}) > KEPT) kept.shift();
+  return reduction;
+}
+
+function reduceAnew({x, value}: Points, range: Range, columns: number): Reduction {
   const [trend, low, high] = [0, 1, 2].map(() => new Float64Array(columns).fill(NaN));
   const nonFinite = new Uint8Array(columns);
   const width = (range.to - range.from) / Math.max(1, columns - 1);
