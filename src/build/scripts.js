@@ -8,7 +8,7 @@ const standIns = join(root, 'src/build/stand-ins');
 
 const STAND_INS = new Map([
   ['string-width', 'string-width.ts'],
-  ['@alcalzone/ansi-tokenize', 'ansi-tokenize.ts'],
+  ['./output.js', 'ink-output.ts'],
   ['object-hash', 'object-hash.ts'],
 ]);
 
@@ -32,7 +32,7 @@ function builtinAsModule(id) {
 const substitutes = {
   name: 'substitutes',
   setup(bundler) {
-    bundler.onResolve({filter: /^[^./]|^\.\/devtools\.js$/}, ({path, importer, kind}) => {
+    bundler.onResolve({filter: /^[^./]|^\.\/(devtools|output)\.js$/}, ({path, importer, kind}) => {
       if (path === './devtools.js') return {path, namespace: 'nothing'};
       if (isBuiltin(path) && kind === 'require-call') return {path, external: true};
       if (isBuiltin(path)) return {path: path.replace(/^node:/, ''), namespace: 'builtin'};

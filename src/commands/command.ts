@@ -30,6 +30,8 @@ export type Context = {
   readonly scope: readonly Run[];
   /** Undefined in printed output, where cells cover all runs. */
   readonly focused: Run | undefined;
+  /** How many runs a picture may show. More cannot be told apart on a screen, and would hold up the keys. */
+  readonly mostPictured: number;
   readonly filter: Filter;
   readonly cursor: number | undefined;
   readonly picked: string | undefined;

@@ -5,8 +5,9 @@ import {asNumber} from '../analysis/operations.ts';
 import {spell} from '../language/expression.ts';
 import {closest, didYouMean} from '../language/suggest.ts';
 import {type Expression, Mistake, type Name, namesIn, type Statement, type Word} from '../language/syntax.ts';
+import {counted} from '../model/figures.ts';
 import {memo} from '../model/memo.ts';
-import type {Value} from '../model/result.ts';
+import type {Span, Value} from '../model/result.ts';
 import {isRole, ROLES} from '../model/roles.ts';
 import {type Run, STATUSES} from '../model/run.ts';
 import {NO_POINTS} from '../model/series.ts';
@@ -36,6 +37,17 @@ function isStatus(word: string): boolean {
 
 export function coveredRuns(statement: Statement, context: Context): readonly Run[] {
   return statement.in ? runsNamed(statement.in, context.runs) : context.scope;
+}
+
+/** As many of the covered runs as a picture may show, and a caption if that is not all. */
+export function picturedRuns(statement: Statement, context: Context): {runs: readonly Run[]; caption?: Span} {
+  const runs = coveredRuns(statement, context);
+  const most = context.mostPictured;
+  if (runs.length <= most) return {runs};
+  return {
+    runs: runs.slice(0, most),
+    caption: {text: `the first ${most} of ${counted(runs.length, 'run')}`, tone: 'warning'},
+  };
 }
 
 /** The runs that a cell covers, each through the view's filter and the cell's own condition. */

@@ -109,6 +109,14 @@ export class Sink {
     return this.#notes;
   }
 
+  /** How many points wait for the next batch, in all parts. */
+  get waiting(): number {
+    let count = 0;
+    for (const track of this.#tracks.values()) count += track.count;
+    for (const part of this.#parts.values()) count += part.waiting;
+    return count;
+  }
+
   track(name: string): Track {
     let track = this.#tracks.get(name);
     if (!track) {

@@ -29,6 +29,8 @@ export type Update = {
   readonly bytes: number;
   /** Unix seconds. */
   readonly modifiedAt: number;
+  /** The file's size over what has been read of it; 1 at its end. */
+  readonly expansion: number;
   /** Set when the batches replace all that the file gave before. */
   readonly anew: boolean;
   readonly batches: readonly Batch[];

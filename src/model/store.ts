@@ -12,14 +12,14 @@ class Column {
   }
 
   /** The column that holds this one's first `length` entries and then `more`: this one, unless a sharer differs. */
-  extend(length: number, more: Float64Array): Column {
+  extend(length: number, more: Float64Array, expansion: number): Column {
     const overlap = Math.min(this.#filled - length, more.length);
     if (overlap > 0 && !sameColumn(this.#data.subarray(length, length + overlap), more.subarray(0, overlap))) {
-      return new Column(this.#data.subarray(0, length)).extend(length, more);
+      return new Column(this.#data.subarray(0, length)).extend(length, more, expansion);
     }
     const filled = Math.max(this.#filled, length + more.length);
     if (filled > this.#data.length) {
-      const grown = new Float64Array(Math.ceil(filled * 1.5));
+      const grown = new Float64Array(Math.ceil(filled * 1.5 * expansion));
       grown.set(this.#data.subarray(0, this.#filled));
       this.#data = grown;
     }
@@ -43,7 +43,8 @@ export class SeriesStore {
   readonly series = new Map<string, Series>();
   readonly #columns = new Map<string, Columns>();
 
-  append(batch: ReadonlyMap<string, Series>): void {
+  /** `expansion` is how many times as many points are expected in the end. Room for them spares copying them again. */
+  append(batch: ReadonlyMap<string, Series>, expansion = 1): void {
     const adopted = new Map<Float64Array, Column>();
     const adopt = (data: Float64Array): Column => {
       if (!adopted.has(data)) adopted.set(data, new Column(data));
@@ -53,7 +54,7 @@ export class SeriesStore {
       const held = this.#columns.get(name);
       const length = this.series.get(name)?.step.length ?? 0;
       const columns = held
-        ? extended(held, length, more)
+        ? extended(held, length, more, expansion)
         : {step: adopt(more.step), value: new Column(more.value), time: more.time && adopt(more.time)};
       const count = length + more.step.length;
       this.#columns.set(name, columns);
@@ -66,14 +67,14 @@ export class SeriesStore {
   }
 }
 
-function extended({step, value, time}: Columns, length: number, more: Series): Columns {
+function extended({step, value, time}: Columns, length: number, more: Series, expansion: number): Columns {
   const unknown = (count: number): Float64Array => new Float64Array(count).fill(NaN);
   return {
-    step: step.extend(length, more.step),
-    value: value.extend(length, more.value),
+    step: step.extend(length, more.step, expansion),
+    value: value.extend(length, more.value, expansion),
     time:
       time || more.time
-        ? (time ?? new Column(unknown(length))).extend(length, more.time ?? unknown(more.step.length))
+        ? (time ?? new Column(unknown(length))).extend(length, more.time ?? unknown(more.step.length), expansion)
         : undefined,
   };
 }

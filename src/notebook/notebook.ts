@@ -12,6 +12,7 @@ export const NO_VIEW: View = {marked: [], joins: []};
 export type Showing = {readonly cell: Cell; readonly text: string};
 
 const OUTPUT_REACH = {explorer: 200, printed: 10};
+const MOST_PICTURED = 64;
 const UNDO_DEPTH = 200;
 
 /** All that the explorer and printed output share: the runs, the view, and the cells with their results. */
@@ -63,6 +64,7 @@ export class Notebook {
     this.#context ??= {
       ...this.#roster.lineup(this.snapshot.runs, view, this.#now),
       view,
+      mostPictured: MOST_PICTURED,
       cursor: view.cursor,
       picked: view.picked,
       now: this.#now,
@@ -93,19 +95,19 @@ export class Notebook {
   }
 
   /** What a cell gives now. It is computed again only if something that it read has changed. */
-  outcomeOf({cell, text}: Showing): Outcome {
+  outcomeOf({cell, text}: Showing, context = this.context): Outcome {
     let computed = this.#computed.get(cell);
-    if (computed?.text !== text || !computed.holdsIn(this.context)) {
-      computed = compute(text, this.context);
+    if (computed?.text !== text || !computed.holdsIn(context)) {
+      computed = compute(text, context);
       this.#computed.set(cell, computed);
     }
     return computed.outcome;
   }
 
-  /** What a cell gives once all that it waits for has come. */
+  /** What a cell gives for all its runs, once all that it waits for has come. */
   async finalOutcomeOf(showing: Showing): Promise<Outcome> {
     for (;;) {
-      const outcome = this.outcomeOf(showing);
+      const outcome = this.outcomeOf(showing, {...this.context, mostPictured: Infinity});
       if (!this.busy) return outcome;
       await this.nextChange();
     }

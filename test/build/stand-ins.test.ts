@@ -2,7 +2,8 @@ import * as real from '@alcalzone/ansi-tokenize';
 import fc from 'fast-check';
 import realWidth from 'string-width';
 import {describe, expect, test} from 'vitest';
-import * as standIn from '../../src/build/stand-ins/ansi-tokenize.ts';
+import InkOutput from '../../node_modules/ink/build/output.js';
+import Output from '../../src/build/stand-ins/ink-output.ts';
 import {LazySegmenter} from '../../src/build/stand-ins/segmenter.ts';
 import stringWidth from '../../src/build/stand-ins/string-width.ts';
 import {isNarrow} from '../../src/render/narrow.ts';
@@ -68,23 +69,20 @@ test('the lazy segmenter splits as the real one does, with its options', () => {
   }
 });
 
-describe('the stand-in for ansi-tokenize', () => {
-  test('gives the same characters and styles', () => {
-    fc.assert(
-      fc.property(anyLine, line => void expect(charactersOf(standIn, line)).toEqual(charactersOf(real, line))),
-      SEEDED,
-    );
-  });
-
-  test('writes the same row, also when Ink has put it together from several texts and blanks', () => {
-    const blank = {type: 'char', value: ' ', fullWidth: false, styles: []};
-    const written = (library, lines, gap) =>
-      library.styledCharsToString(lines.flatMap(line => [...charactersOf(library, line), ...(gap ? [blank] : [])]));
-    fc.assert(
-      fc.property(fc.array(anyLine, {maxLength: 3}), fc.boolean(), (lines, gap) => {
-        expect(written(standIn, lines, gap)).toBe(written(real, lines, gap));
-      }),
-      SEEDED,
-    );
-  });
+test("the stand-in for Ink's output gives the same cells for boxes side by side and a footer over them", () => {
+  const cellsOf = text => charactersOf(real, text).map(({value, styles}) => [value, styles.map(({code}) => code)]);
+  const span = fc.tuple(sgr, fc.stringMatching(/^[a-z損─]{1,6}$/)).map(([code, text]) => `${code}${text}\x1b[0m`);
+  const block = fc.array(span, {minLength: 1, maxLength: 4}).map(lines => lines.join('\n'));
+  fc.assert(
+    fc.property(fc.array(block, {maxLength: 3}), blocks => {
+      const [ours, theirs] = [Output, InkOutput].map(Kind => {
+        const output = new Kind({width: 45, height: 3});
+        for (const [index, text] of blocks.entries()) output.write(index * 15, 0, text, {transformers: []});
+        output.write(0, 2, ' ', {transformers: [() => 'footer'.padEnd(45)]});
+        return output.get().output.split('\n').map(cellsOf);
+      });
+      expect(ours).toEqual(theirs);
+    }),
+    SEEDED,
+  );
 });

@@ -59,6 +59,14 @@ describe('runs', () => {
     expect(header(screen)).toContain('1 marked');
   });
 
+  test('a chart says when it leaves marked runs out, and an export has them all', async () => {
+    const {type} = await open(catalogOf(curve(70, index => makeRun({loss: [index, 1]}, {name: `run${index}`}))));
+    expect(await type('A')).toContain('the first 64 of 70 runs');
+    const file = join(mkdtempSync(join(tmpdir(), 'trainview-')), 'all.csv');
+    await type(`:export ${file}\r`);
+    expect(readFileSync(file, 'utf8')).toContain('run70,loss,1,70');
+  });
+
   test('the list is filtered and sorted, and going to a hidden run lifts the filter', async () => {
     const {type} = await open(catalog);
     await type('Fsweep\r');

@@ -1,16 +1,27 @@
+import {max} from 'd3-array';
 import type {Lens} from '../../analysis/lens.ts';
 import {metricsByInterest} from '../../analysis/names.ts';
 import {checkpointAt} from '../../analysis/nearby.ts';
 import {grouped, size} from '../../model/figures.ts';
-import {dim, type Line, type Paragraph, spanOf} from '../../model/result.ts';
+import {dim, type Line, type Paragraph, type Span, spanOf} from '../../model/result.ts';
 import {type Checkpoint, placeOf, type Run} from '../../model/run.ts';
 import {lastUpTo} from '../../model/series.ts';
 import {type Field, phrases, plainly, runHeading, stateSpan, tableOf, timeText} from '../columns.ts';
-import type {CellCommand} from '../command.ts';
-import {coverage} from '../coverage.ts';
+import type {CellCommand, Context} from '../command.ts';
+import {coverage, picturedRuns} from '../coverage.ts';
 
 type Reading = {readonly metric?: string; readonly step?: number; readonly value?: number};
 type Moment = {readonly run: Run; readonly checkpoint: Checkpoint | undefined; readonly readings: readonly Reading[]};
+
+type Row = Reading & Omit<Moment, 'readings'>;
+
+const FIELDS: readonly Field<Row>[] = [
+  {key: 'run', value: row => row.run.name},
+  {key: 'metric', value: row => row.metric},
+  {key: 'step', value: row => row.step},
+  {key: 'value', value: row => row.value},
+  {key: 'checkpoint', value: row => row.checkpoint?.name},
+];
 
 export const at: CellCommand = {
   name: 'at',
@@ -23,55 +34,41 @@ export const at: CellCommand = {
   show(statement, context) {
     const step = statement.step ?? context.cursor;
     const picked = statement.step === undefined ? context.picked : undefined;
-    const moments = coverage(statement, context).map(
-      (lens): Moment => ({
-        run: lens.run,
-        checkpoint: checkpointAt(
-          lens.run,
-          step ?? (lens.range.to < Infinity ? lens.range.to : undefined),
-          picked,
-          lens.run.checkpoints.length > 0 ? context.eventsOf(lens.run) : [],
-        ),
-        readings: readingsOf(lens, step ?? Infinity),
-      }),
+    const {runs, caption} = picturedRuns(statement, context);
+    const moments = coverage(statement, context, runs).map(lens => momentOf(lens, step, picked, context));
+    const table = tableOf(moments.flatMap(rowsOf), FIELDS, {empty: 'nothing was logged up to this step'});
+    if (table.count === 0) return {table};
+    const paragraphs = moments.flatMap(moment =>
+      describe(moment, step, moments.length > 1 && runHeading(moment.run, context)),
     );
-    const rows = moments.flatMap(({run, checkpoint, readings}) =>
-      (readings.length > 0 || !checkpoint ? readings : [{step: checkpoint.step}]).map(reading => ({
-        run,
-        checkpoint,
-        ...reading,
-      })),
-    );
-    const fields: Field<(typeof rows)[number] & Reading>[] = [
-      {key: 'run', value: row => row.run.name},
-      {key: 'metric', value: row => row.metric},
-      {key: 'step', value: row => row.step},
-      {key: 'value', value: row => row.value},
-      {key: 'checkpoint', value: row => row.checkpoint?.name},
-    ];
-    const table = tableOf(rows, fields, {empty: 'nothing was logged up to this step'});
-    if (rows.length === 0) return {table};
-    const paragraphs = moments.flatMap(({run, checkpoint, readings}): Paragraph[] => {
-      const heading = phrases([
-        moments.length > 1 && runHeading(run, context),
-        ...(checkpoint ? describeCheckpoint(checkpoint, step) : []),
-      ]);
-      const latest = readings.reduce((most, reading) => Math.max(most, reading.step ?? 0), -Infinity);
-      const items = readings.map(reading => itemOf(reading, step ?? latest));
-      return [
-        ...(heading.length > 0
-          ? [{clipped: heading.flatMap((part, index) => (index > 0 ? [dim(' · '), ...part] : part))}]
-          : []),
-        {items},
-      ];
-    });
     return {
       table,
       picture: {kind: 'prose', paragraphs},
-      caption: dim(step === undefined ? 'the end' : `step ${grouped(step)}`),
+      caption: caption ?? dim(step === undefined ? 'the end' : `step ${grouped(step)}`),
     };
   },
 };
+
+function momentOf(lens: Lens, step: number | undefined, picked: string | undefined, context: Context): Moment {
+  const {run, range} = lens;
+  const events = run.checkpoints.length > 0 ? context.eventsOf(run) : [];
+  const checkpoint = checkpointAt(run, step ?? (range.to < Infinity ? range.to : undefined), picked, events);
+  return {run, checkpoint, readings: readingsOf(lens, step ?? Infinity)};
+}
+
+/** A run with nothing but checkpoints still gets a row. */
+function rowsOf({run, checkpoint, readings}: Moment): Row[] {
+  const shown = readings.length > 0 || !checkpoint ? readings : [{step: checkpoint.step}];
+  return shown.map(reading => ({run, checkpoint, ...reading}));
+}
+
+function describe({checkpoint, readings}: Moment, step: number | undefined, name: Span | false): Paragraph[] {
+  const parts = phrases([name, ...(checkpoint ? describeCheckpoint(checkpoint, step) : [])]);
+  const heading = parts.flatMap((part, index) => (index > 0 ? [dim(' · '), ...part] : part));
+  const latest = max(readings, reading => reading.step) ?? 0;
+  const items = readings.map(reading => itemOf(reading, step ?? latest));
+  return heading.length > 0 ? [{clipped: heading}, {items}] : [{items}];
+}
 
 function readingsOf(lens: Lens, upTo: number): Reading[] {
   return metricsByInterest(lens.run).flatMap(metric => {

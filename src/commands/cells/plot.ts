@@ -24,6 +24,7 @@ import {
   labelOf,
   nameExpression,
   nothingLeft,
+  picturedRuns,
 } from '../coverage.ts';
 import {comparable} from '../measures.ts';
 import {groupsOf} from '../ranking.ts';
@@ -49,7 +50,7 @@ export const plot: CellCommand = {
   details:
     'X is `tokens`, `time`, `epoch`, `progress` or any metric; `time` leaves out the gaps between attempts, and `progress` stretches each run from 0 to 100. `smooth` is the debiased ' +
     'moving average that TensorBoard uses, over all points. `by` draws the mean and standard deviation of each group of ' +
-    'runs, over all listed runs unless some are marked. `full` makes the y range hold every point instead of the body of ' +
+    'runs, over the marked runs or else all listed ones. The explorer overlays up to 64 runs. `full` makes the y range hold every point instead of the body of ' +
     'the curve. Metrics of different kinds get a panel each.',
   examples: [
     'plot loss, eval_loss in bert',
@@ -58,8 +59,7 @@ export const plot: CellCommand = {
     'plot grad_norm, lr in bert vs epoch',
   ],
   show(statement, context) {
-    const alone = statement.by && !statement.in && context.scope.length === 1;
-    const runs = alone ? context.listed : coveredRuns(statement, context);
+    const {runs, caption} = statement.by ? {runs: groupedRuns(statement, context)} : picturedRuns(statement, context);
     if (runs.length > 0 && runs.every(run => run.metrics.size === 0 && run.checkpoints.length > 0)) {
       return timeline.show(statement, context);
     }
@@ -96,10 +96,16 @@ export const plot: CellCommand = {
     return {
       table,
       picture: chart,
-      caption: (!statement.vs && unequal(curves)) || leftOut(statement.by ? runs : drawn, runs),
+      caption: caption || (!statement.vs && unequal(curves)) || leftOut(statement.by ? runs : drawn, runs),
     };
   },
 };
+
+/** Groups do not follow the focus, so moving through the runs never works them out again. */
+function groupedRuns(statement: Statement, context: Context): readonly Run[] {
+  if (statement.in) return coveredRuns(statement, context);
+  return context.marked.length > 0 ? context.marked : context.listed;
+}
 
 function headlines(runs: readonly Run[]): Expression[] {
   if (runs.some(run => findRole(run.metrics, 'loss'))) return [nameExpression('loss')];

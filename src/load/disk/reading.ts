@@ -8,6 +8,8 @@ import {causeOf, readAt, readInto} from './files.ts';
 
 /** Small enough to stay in a core's cache between being read and being decoded. */
 const PIECE_BYTES = 512 * 1024;
+const MOST_WAITING = 1e6;
+const MOST_EXPANSION = 16;
 const piece = Buffer.allocUnsafeSlow(PIECE_BYTES);
 
 /** One pass of a reader over one version of a file. */
@@ -78,6 +80,16 @@ export class Reading {
     this.state = 'ended';
     this.reader.end(rest);
     return false;
+  }
+
+  /** Whether so many points wait that they should be flushed: they take twice the memory until they are. */
+  get isFull(): boolean {
+    return this.#sink.waiting >= MOST_WAITING;
+  }
+
+  /** How many times as many points a file of `length` bytes is likely to give in all. */
+  expansionTo(length: number): number {
+    return this.state === 'open' ? Math.max(1, Math.min(MOST_EXPANSION, length / (this.#offset + 1))) : 1;
   }
 
   /** All that the reader has found since the last call. */

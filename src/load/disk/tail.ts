@@ -171,7 +171,7 @@ export class Tail {
     for (let piece = pieces.next(); ; piece = pieces.next()) {
       if (piece.done) return piece.value;
       const wait = this.#around.isAwaited() ? FIRST_UPDATE : UPDATE_EVERY;
-      if (!this.#older && performance.now() - updatedAt > wait) {
+      if (!this.#older && (reading.isFull || performance.now() - updatedAt > wait)) {
         this.#publish();
         updatedAt = performance.now();
       }
@@ -189,6 +189,7 @@ export class Tail {
       format: this.#reading?.format.name,
       bytes: stats.size,
       modifiedAt: stats.mtimeMs / 1000,
+      expansion: this.#reading?.expansionTo(stats.size) ?? 1,
       anew: this.#shown !== 'present',
       batches: this.#batches,
     };

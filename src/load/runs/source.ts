@@ -61,7 +61,7 @@ export class FileRecord {
   problems: readonly Problem[] = [];
   readonly #parts = new Map<string, Part>();
 
-  apply({job, format = '', bytes, modifiedAt, batches}: Update): void {
+  apply({job, format = '', bytes, modifiedAt, expansion, batches}: Update): void {
     this.isNamed = job.named ?? false;
     for (const batch of batches) {
       const part: Part = this.#parts.get(batch.part) ?? {
@@ -71,7 +71,7 @@ export class FileRecord {
         growth: [],
       };
       this.#parts.set(batch.part, part);
-      part.store.append(batch.series);
+      part.store.append(batch.series, expansion);
       part.growth = grown(part.growth, batch.series, modifiedAt);
       if (batch.notes) part.notes = withFile(batch.notes, job.path);
       if (batch.mentions.length > 0) part.mentions = part.mentions.concat(batch.mentions);
