@@ -4,7 +4,7 @@ import type {RunEvent} from '../model/event.ts';
 import type {OutputLine, OutputPlace, Run, SourceFile} from '../model/run.ts';
 
 /** Milliseconds of work between two looks at the keyboard, and between two reports of what is done. */
-const SLICE = 3;
+const SLICE = 5;
 const REPORT_EVERY = 150;
 
 type Job = {readonly run: Run; readonly work: Generator<void, RunEvent[]>};

@@ -98,7 +98,7 @@ function stack(
   }
   const heights: number[] = [];
   let left = height;
-  for (let index = top; index < showing.length && left > 0; index++) {
+  for (let index = top; index < showing.length && (left > 2 || index === top); index++) {
     const least = Math.min(wish(index), isChart(explorer.notebook.outcomeOf(showing[index])) ? LEAST_CHART : 2);
     if (left - 1 < least && heights.length > 0) break;
     heights.push(Math.min(wish(index), left - 1));
@@ -137,7 +137,8 @@ function wishOf({cell, text}: Showing, outcome: Outcome, width: number, pane: nu
     // Most summaries take three lines; holding them to that keeps the chart still while the runs go by.
     return slot === 'summary' ? Math.max(3, length) : Math.min(most, length);
   }
-  return table.count === 0 ? 1 : table.count >= most ? most : sheetOf(table, width, most).lines.length + 1;
+  if (table.count === 0 || table.count >= most) return table.count === 0 ? 1 : most;
+  return 1 + (table.columns.some(({kind}) => kind === 'sentence') ? sheetOf(table, width, most).lines.length : table.count);
 }
 
 function boxOf(explorer: Explorer, showing: Showing, width: number, height: number): Box {
