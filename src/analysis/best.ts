@@ -27,14 +27,17 @@ export function trendOf({value}: Series): Goal {
   return late.sum / late.finite > early.sum / early.finite ? 'max' : 'min';
 }
 
-/** The metric to judge a run by when none is named: the trainer's choice, then held-out data, then the loss. */
+/**
+ * The metric to judge a run by when none is named: the trainer's choice, then held-out data, then the loss. One that a
+ * resume has left without points is passed over.
+ */
 export function judgedBy(run: Run): string | undefined {
+  const hasPoints = (name: string | undefined): boolean => Boolean(run.metrics.get(name ?? '')?.step.length);
+  const isScore = (name: string): boolean =>
+    /^reward$/i.test(name) || (isHeldOut(name) && goalOf(run, name) !== undefined && !/time|per_s/.test(name));
   return (
-    [...run.goals.keys()].find(name => run.metrics.has(name)) ??
-    findRole(run.metrics, 'eval_loss') ??
-    metricsByInterest(run).find(
-      name => /^reward$/i.test(name) || (isHeldOut(name) && goalOf(run, name) && !/time|per_s/.test(name)),
-    ) ??
+    [...run.goals.keys(), findRole(run.metrics, 'eval_loss')].find(hasPoints) ??
+    metricsByInterest(run).find(name => isScore(name) && hasPoints(name)) ??
     headlineOf(run)
   );
 }

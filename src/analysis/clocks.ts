@@ -1,8 +1,9 @@
 import {greatest} from 'd3-array';
 import {memo} from '../model/memo.ts';
+import type {Metric} from '../model/metric.ts';
 import {findRole, plainName} from '../model/roles.ts';
 import type {Run} from '../model/run.ts';
-import {firstFrom, indexesWhere, pick, type Series} from '../model/series.ts';
+import {firstFrom, gather, indexesWhere, type Series} from '../model/series.ts';
 import {findMetric, findSetting} from './names.ts';
 import {asNumber} from './operations.ts';
 import {metricFor, paceOf, secondsPerUnit} from './pace.ts';
@@ -25,19 +26,11 @@ export const CLOCKS: Readonly<Record<string, (run: Run) => Clock | undefined>> =
 function trainingTime(run: Run): Clock | undefined {
   const timed = greatest(run.metrics.values(), metric => (metric.time ? metric.step.length : undefined));
   if (!timed?.time) return undefined;
-  const known = timed.time;
-  const {step, time = known} = pick(
-    timed,
-    indexesWhere(known.length, index => !Number.isNaN(known[index])),
-  );
-  const firstSteps = [
-    ...timed.resumes.map(resume => resume.to),
-    ...run.files.flatMap(file =>
-      file.firstStep !== undefined && followsAnother(run, file.firstStep) ? file.firstStep : [],
-    ),
-    ...run.earlierStops.flatMap(stop => (stop.step === undefined ? [] : stop.step + 0.5)),
-  ];
-  const attempts = new Set(firstSteps.map(first => firstFrom(step, first)));
+  const stamps = timed.time;
+  const known = indexesWhere(stamps.length, index => !Number.isNaN(stamps[index]));
+  if (known.length === 0) return undefined;
+  const [step, time] = [gather(timed.step, known), gather(stamps, known)];
+  const attempts = new Set(attemptStarts(run, timed).map(first => firstFrom(step, first)));
   const pace = paceOf(run) ?? 0;
   const value = new Float64Array(step.length);
   for (let index = 1; index < step.length; index++) {
@@ -48,20 +41,28 @@ function trainingTime(run: Run): Clock | undefined {
   return {step, value, isSeconds: true};
 }
 
-function followsAnother(run: Run, firstStep: number): boolean {
-  return run.files.some(
-    file => file.lastStep !== undefined && file.lastStep <= firstStep && file.firstStep !== firstStep,
-  );
+/** The steps from which a new attempt holds. One that follows a stop begins just past the step of that. */
+function attemptStarts({files, earlierStops}: Run, {resumes}: Metric): number[] {
+  const followsAnother = (first: number): boolean =>
+    files.some(({firstStep, lastStep}) => lastStep !== undefined && lastStep <= first && firstStep !== first);
+  return [
+    ...resumes.map(resume => resume.to),
+    ...[...new Set(files.flatMap(file => file.firstStep ?? []))].filter(followsAnother),
+    ...earlierStops.flatMap(({step}) => (step === undefined ? [] : step + 0.5)),
+  ];
+}
+
+function onlyGrows({value}: Series): boolean {
+  return value.length > 0 && value.every((each, index) => index === 0 || each >= value[index - 1]);
 }
 
 /** Without timestamps: the trainer's own running total, or else its step times added up. */
 function loggedTime(run: Run): Clock | undefined {
   for (const [name, metric] of run.metrics) {
-    const grows = (): boolean => metric.value.every((value, index) => index === 0 || value >= metric.value[index - 1]);
-    if (ELAPSED.test(plainName(name)) && grows()) return inSeconds(run, name, metric);
+    if (ELAPSED.test(plainName(name)) && onlyGrows(metric)) return inSeconds(run, name, metric);
   }
   const name = findRole(run.metrics, 'step_time');
-  const metric = run.metrics.get(name ?? '');
+  const metric = metricFor(run, 'step_time');
   if (!name || !metric) return undefined;
   const {step} = metric;
   let total = 0;

@@ -5,8 +5,8 @@ import {resample} from './align.ts';
 export type Band = Points & {readonly spread: Float64Array; readonly counts: Float64Array};
 
 /**
- * The mean and sample standard deviation of several curves, at the x of the one that reaches furthest. A curve counts
- * only between its own first and last point, and is interpolated where it has none at that very x.
+ * The mean and sample standard deviation of one or more curves with points, at the x of the one that reaches furthest.
+ * A curve counts only between its own first and last point, and is interpolated where it has none at that very x.
  */
 export function bandOf(curves: readonly Points[]): Band {
   const {x} = greatest(curves, curve => curve.x[curve.x.length - 1]) as Points;

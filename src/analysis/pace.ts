@@ -1,7 +1,7 @@
 import {greatest, median, pairs, range} from 'd3-array';
 import {memo} from '../model/memo.ts';
 import type {Metric} from '../model/metric.ts';
-import {findRole, type Role} from '../model/roles.ts';
+import {findRole, inRole, type Role} from '../model/roles.ts';
 import type {Run} from '../model/run.ts';
 
 /** When a run was at each of some ascending steps, in Unix seconds. */
@@ -17,8 +17,10 @@ export function secondsPerUnit(run: Run, metric: string): number | undefined {
   return SECONDS_IN[run.units.get(metric) ?? ''];
 }
 
+/** The metric that plays a role, unless a resume has left it no points. */
 export function metricFor(run: Run, role: Role): Metric | undefined {
-  return run.metrics.get(findRole(run.metrics, role) ?? '');
+  const metric = inRole(run.metrics, role);
+  return metric?.step.length ? metric : undefined;
 }
 
 /** The name of the metric whose steps are the run's own: its loss, or else the one logged most often. */

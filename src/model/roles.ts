@@ -88,3 +88,9 @@ const rolesOf = memo((metrics: ReadonlyMap<string, unknown>): ReadonlyMap<Role, 
 export function findRole(metrics: ReadonlyMap<string, unknown>, role: Role): string | undefined {
   return metrics.has(role) ? role : rolesOf(metrics).get(role);
 }
+
+/** The metric that `findRole` names. */
+export function inRole<Value>(metrics: ReadonlyMap<string, Value>, role: Role): Value | undefined {
+  const name = findRole(metrics, role);
+  return name === undefined ? undefined : metrics.get(name);
+}

@@ -2,14 +2,14 @@ import {memo} from '../../model/memo.ts';
 import {findRole, plainName, type Role} from '../../model/roles.ts';
 import type {Run} from '../../model/run.ts';
 import type {Series} from '../../model/series.ts';
+import {metricFor} from '../pace.ts';
 
-/** A metric with its logged name. */
+/** A metric that has points, with its logged name. */
 export type Curve = Series & {readonly name: string};
 
 export function curveFor(run: Run, role: Role): Curve | undefined {
-  const name = findRole(run.metrics, role) ?? '';
-  const metric = run.metrics.get(name);
-  return metric && {name, step: metric.step, value: metric.value};
+  const metric = metricFor(run, role);
+  return metric && {name: findRole(run.metrics, role) ?? role, step: metric.step, value: metric.value};
 }
 
 const MOVING_TARGET =
