@@ -1,5 +1,5 @@
 import type {Format} from './format.ts';
-import {textOf} from './lines.ts';
+import {splitLines, textOf} from './lines.ts';
 import type {Sink} from './sink.ts';
 
 const FIELDS =
@@ -20,7 +20,7 @@ export const checkpointState: Format = {
   name: 'checkpoint-state',
   rewritten: true,
   claims(head) {
-    const lines = textOf(head.subarray(0, 1024)).split(/[\r\n]/);
+    const lines = splitLines(textOf(head.subarray(0, 1024)));
     return FIELD.test(lines.find(line => !BLANK.test(line)) ?? '');
   },
   open: sink => ({read: () => 0, end: rest => mentionAll(parse(textOf(rest), sink), sink)}),
@@ -28,7 +28,7 @@ export const checkpointState: Format = {
 
 function parse(text: string, sink: Sink): State {
   const state: State = {paths: [], times: []};
-  text.split(/\r\n?|\n/).forEach((line, index) => {
+  splitLines(text).forEach((line, index) => {
     const field = FIELD.exec(line);
     const isRead = field ? take(state, field[1], line.slice(field[0].length)) : BLANK.test(line);
     if (!isRead)

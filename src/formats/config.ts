@@ -2,10 +2,11 @@ import {basename} from 'node:path';
 import {YAMLException} from 'js-yaml';
 import {size} from '../model/figures.ts';
 import {LIMITS, Refusal} from '../model/limits.ts';
+import {OPEN_CURLY} from './ascii.ts';
 import {flattenConfig, isObject} from './flatten.ts';
 import type {Format} from './format.ts';
-import {closingOf, lineFeeds, openingOf, parseBeginning, salvage} from './json/parse.ts';
-import {textOf} from './lines.ts';
+import {closingOf, openingOf, parseBeginning, salvage} from './json/parse.ts';
+import {lineFeeds, textOf} from './lines.ts';
 import type {Sink} from './sink.ts';
 import {takeSetting} from './trainer-notes.ts';
 import {parseYaml} from './yaml.ts';
@@ -52,7 +53,7 @@ function isYaml(name: string): boolean {
 /** One object, which describes no mere model and holds no curves. */
 function isJsonOfSettings(head: Buffer): boolean {
   const start = openingOf(head);
-  if (head[start] !== 0x7b) return false;
+  if (head[start] !== OPEN_CURLY) return false;
   const end = closingOf(head, start);
   if (end > 0 && openingOf(head.subarray(end)) >= 0) return false;
   const value = parseBeginning(head);

@@ -1,10 +1,5 @@
 /** Reads decimal numbers from bytes. The result is always that of `Number`, but nearly always without making a string. */
-
-const ZERO = 48;
-const POINT = 46;
-const PLUS = 43;
-const MINUS = 45;
-const LOWER_E = 101;
+import {DOT, LOWER_E, MINUS, PLUS, ZERO} from './ascii.ts';
 
 /** Below this, a double takes another digit exactly. */
 const ROOM_FOR_A_DIGIT = 9e14;
@@ -17,7 +12,7 @@ const POWER_RESTS = POWERS.map((power, n) => Number(10n ** BigInt(n) - BigInt(po
  * The number that `[from, to)` spells as JSON would, with the byte `mark` for its point. NaN for anything else, the
  * words for non-finite numbers too.
  */
-export function decimalAt(bytes: Buffer, from: number, to: number, mark = POINT): number {
+export function decimalAt(bytes: Buffer, from: number, to: number, mark = DOT): number {
   const start = bytes[from] === MINUS ? from + 1 : from;
   let head = 0;
   let tail = 0;

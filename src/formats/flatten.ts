@@ -1,5 +1,6 @@
-import {LIMITS, Refusal} from '../model/limits.ts';
+import {LIMITS} from '../model/limits.ts';
 import type {ConfigValue} from '../model/run.ts';
+import {tooDeep} from './complaints.ts';
 
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -17,7 +18,7 @@ export function eachLeaf(
     visit(prefix, value);
     return;
   }
-  if (depth >= LIMITS.nesting) throw new Refusal(`nested more than ${LIMITS.nesting} levels deep, which is the limit`);
+  if (depth >= LIMITS.nesting) throw tooDeep();
   for (const key in value) eachLeaf(value[key], separator, visit, prefix ? prefix + separator + key : key, depth + 1);
 }
 

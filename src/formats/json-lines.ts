@@ -1,11 +1,11 @@
 import {basename} from 'node:path';
+import {NEWLINE} from './ascii.ts';
 import {isObject} from './flatten.ts';
 import {type Format, HEAD_BYTES, type Reader} from './format.ts';
 import {parseBeginning, parseJson} from './json/parse.ts';
 import {Repeats} from './json/repeats.ts';
-import {textOf, wholeLines} from './lines.ts';
+import {splitLines, textOf, wholeLines} from './lines.ts';
 import {SAMPLE_ROWS} from './rows/evidence.ts';
-import {splitLines} from './rows/lines.ts';
 import {addObject, areHistory} from './rows/objects.ts';
 import {Recorder, type Row} from './rows/recorder.ts';
 import type {Sink} from './sink.ts';
@@ -65,7 +65,7 @@ class LinesReader implements Reader {
     for (let at = 0; at < length; ) {
       const end = this.#repeats.take(bytes, at, this.#line + 1);
       if (end >= 0) this.#line++;
-      at = end >= 0 ? end : this.#parse(bytes, at, bytes.indexOf(10, at) + 1 || length);
+      at = end >= 0 ? end : this.#parse(bytes, at, bytes.indexOf(NEWLINE, at) + 1 || length);
     }
     return length;
   }
@@ -84,7 +84,7 @@ class LinesReader implements Reader {
     const lines = text.includes('\r') ? splitLines(text) : [text];
     for (const line of lines) {
       const row = this.#take(line, 'this line is not a JSON object');
-      if (row && lines.length === 1 && bytes[end - 1] === 10) this.#repeats.offer(bytes, start, end, row);
+      if (row && lines.length === 1 && bytes[end - 1] === NEWLINE) this.#repeats.offer(bytes, start, end, row);
     }
     return end;
   }

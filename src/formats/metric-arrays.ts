@@ -1,14 +1,17 @@
 import {parse} from 'node:path';
 import {size} from '../model/figures.ts';
 import {LIMITS, Refusal} from '../model/limits.ts';
+import {OPEN_SQUARE} from './ascii.ts';
+import {NOT_A_ROW} from './complaints.ts';
 import {isObject} from './flatten.ts';
 import {type Format, HEAD_BYTES, type Reader} from './format.ts';
 import {holdsCurves, readCurves} from './json/curves.ts';
-import {isMargin, lineFeeds, openingOf, salvage} from './json/parse.ts';
+import {isMargin, openingOf, salvage} from './json/parse.ts';
 import {RowList} from './json/row-list.ts';
+import {lineFeeds} from './lines.ts';
 import {isOutcome} from './rows/names.ts';
 import {addObject, areHistory, jsonCell} from './rows/objects.ts';
-import {Recorder, type Row, tooManyRuns} from './rows/recorder.ts';
+import {Recorder, type Row} from './rows/recorder.ts';
 import {exportedMetric} from './rows/tensorboard-export.ts';
 import type {Sink} from './sink.ts';
 
@@ -79,7 +82,7 @@ class DocumentReader implements Reader {
   read(bytes: Buffer): number {
     if (this.#rows) return this.#rows.read(bytes);
     const start = openingOf(bytes) + 1;
-    if (bytes[start - 1] === 0x5b) {
+    if (bytes[start - 1] === OPEN_SQUARE) {
       this.#rows = new RowList(this.#sink, this.#recorder, 1 + lineFeeds(bytes, 0, start), (row, line) =>
         this.#addRow(row, line),
       );
@@ -108,14 +111,14 @@ class DocumentReader implements Reader {
 
   #addRow(row: unknown, line: number): Row | undefined {
     if (isWholeHistory(row)) {
-      if (++this.#folds > LIMITS.runsPerFile) throw tooManyRuns();
+      this.#folds++;
       readCurves(row, this.#sink.part(`fold ${this.#folds}`));
     } else if (isObject(row)) return addObject(this.#recorder, row, line);
     else if (isTriple(row)) {
       this.#exported ??= exportedMetric(this.#path, this.#sink);
       const value = jsonCell(row[2]);
       if (typeof value === 'number') this.#sink.track(this.#exported).add(row[1], value, row[0]);
-    } else this.#sink.problem('this is not a row and is left out', line);
+    } else this.#sink.problem(NOT_A_ROW, line);
     return undefined;
   }
 }

@@ -1,11 +1,10 @@
+import {NEWLINE, SPACE} from './ascii.ts';
 import {decimalAt} from './decimal.ts';
 import type {Reader} from './format.ts';
 import {wholeLines} from './lines.ts';
 import type {Sink, Track} from './sink.ts';
 import {ClosingSummary} from './trainer-notes.ts';
 
-const SPACE = 32;
-const NEWLINE = 10;
 /** The earliest clients stamp seconds, and all later ones milliseconds. */
 const LAST_SECOND = 1e11;
 /** Samples of the machine, whose step counts the samples and not the training. */

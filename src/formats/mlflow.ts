@@ -1,7 +1,7 @@
 import {basename} from 'node:path';
-import {size} from '../model/figures.ts';
-import {LIMITS, Refusal} from '../model/limits.ts';
+import {LIMITS} from '../model/limits.ts';
 import type {Stop} from '../model/run.ts';
+import {refusingReader, tooLong} from './complaints.ts';
 import type {Format, Reader} from './format.ts';
 import {textOf} from './lines.ts';
 import {MetricReader} from './mlflow-metric.ts';
@@ -75,12 +75,7 @@ export const mlflowDatabase: Format = {
     if (head.toString('latin1', 0, 16) !== 'SQLite format 3\0') return false;
     return DATABASE_WORDS.test(head.toString('latin1')) || /^ml(?:flow|runs)\./.test(basename(path));
   },
-  open(): Reader {
-    const refuse = (): never => {
-      throw new Refusal("MLflow's SQLite store is not read; only its file store (mlruns/) is");
-    };
-    return {read: refuse, end: refuse};
-  },
+  open: () => refusingReader("MLflow's SQLite store is not read; only its file store (mlruns/) is"),
 };
 
 /** A file that lies in none of a run's parts can only be a metric that was copied out. */
@@ -96,8 +91,7 @@ function placeOf(path: string): Place {
 function smallFile(take: (text: string) => void): Reader {
   return {
     read(bytes: Buffer): number {
-      if (bytes.length > LIMITS.lineBytes)
-        throw new Refusal(`longer than ${size(LIMITS.lineBytes)}, which is the limit`);
+      if (bytes.length > LIMITS.lineBytes) throw tooLong('value');
       take(textOf(bytes).trimEnd());
       return 0;
     },

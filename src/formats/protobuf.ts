@@ -1,7 +1,7 @@
 /** The protobuf wire format. Reading never throws: a message ends at its first malformed field. */
 
 export const VARINT = 0;
-export const FIXED_64 = 1;
+const FIXED_64 = 1;
 export const DELIMITED = 2;
 export const FIXED_32 = 5;
 

@@ -3,6 +3,7 @@ import {grouped} from '../model/figures.ts';
 import {LIMITS, Refusal} from '../model/limits.ts';
 import {type ConfigValue, NOTHING_KNOWN, type Problem} from '../model/run.ts';
 import {type Series, sameColumn} from '../model/series.ts';
+import {tooManyMetrics} from './complaints.ts';
 
 /** Three columns of one length, for a track to fill. */
 type Room = {readonly step: Float64Array; readonly value: Float64Array; readonly time: Float64Array};
@@ -120,9 +121,7 @@ export class Sink {
   track(name: string): Track {
     let track = this.#tracks.get(name);
     if (!track) {
-      if (this.#tracks.size >= LIMITS.metricsPerRun) {
-        throw new Refusal(`more than ${grouped(LIMITS.metricsPerRun)} metrics, which is the limit for a run`);
-      }
+      if (this.#tracks.size >= LIMITS.metricsPerRun) throw tooManyMetrics();
       track = new Track();
       this.#tracks.set(name, track);
     }
@@ -131,8 +130,15 @@ export class Sink {
 
   /** The sink of one of several trainings that a file holds side by side. */
   part(name: string): Sink {
-    if (!this.#parts.has(name)) this.#parts.set(name, new Sink(name));
-    return this.#parts.get(name) as Sink;
+    let part = this.#parts.get(name);
+    if (!part) {
+      if (this.#parts.size >= LIMITS.runsPerFile) {
+        throw new Refusal(`more than ${grouped(LIMITS.runsPerFile)} runs, which is the limit for a file`);
+      }
+      part = new Sink(name);
+      this.#parts.set(name, part);
+    }
+    return part;
   }
 
   /** Sets a config key; undefined removes it. */

@@ -4,7 +4,7 @@ import {varintAt, varintEnd} from './protobuf.ts';
 const WORD = 4;
 
 /** The bytes that a message had around its number, and what they were found to mean. */
-export class Stencil<Meaning> {
+class Stencil<Meaning> {
   readonly meaning: Meaning;
   readonly length: number;
   /** Pairs of an offset and the word that must be there. */

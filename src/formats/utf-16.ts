@@ -1,8 +1,8 @@
-import {Refusal} from '../model/limits.ts';
+import {refusingReader} from './complaints.ts';
 import type {Format} from './format.ts';
 import {isNamedLikeLog} from './job-log/claims.ts';
 
-/** What PowerShell's `>` and Excel's "Unicode text" write. It is claimed only to say why it is not read. */
+/** What PowerShell's `>` and Excel's "Unicode text" write. */
 export const utf16: Format = {
   name: 'utf-16',
   claims(head, path) {
@@ -10,10 +10,5 @@ export const utf16: Format = {
     if (mark !== 'fffe' && mark !== 'feff') return false;
     return isNamedLikeLog(path) || /loss|epoch|\bstep\b/i.test(head.toString('latin1').replaceAll('\0', ''));
   },
-  open() {
-    const refuse = (): never => {
-      throw new Refusal('is UTF-16 text, which is not read; save it as UTF-8');
-    };
-    return {read: refuse, end: refuse};
-  },
+  open: () => refusingReader('is UTF-16 text, which is not read; save it as UTF-8'),
 };

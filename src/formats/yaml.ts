@@ -10,6 +10,7 @@ import {
 } from 'js-yaml';
 import {grouped} from '../model/figures.ts';
 import {LIMITS, Refusal} from '../model/limits.ts';
+import {tooDeep} from './complaints.ts';
 import {isObject} from './flatten.ts';
 import {settingFromText} from './trainer-notes.ts';
 
@@ -60,9 +61,7 @@ function expanded(value: unknown, budget: {left: number}, holders: unknown[]): u
   if (budget.left < 0) throw new Refusal(`expands to more than ${grouped(MOST_EXPANDED)} characters, the limit`);
   if (typeof value !== 'object' || value === null) return value;
   if (holders.includes(value)) return null;
-  if (holders.length >= LIMITS.nesting) {
-    throw new Refusal(`nested more than ${LIMITS.nesting} levels deep, which is the limit`);
-  }
+  if (holders.length >= LIMITS.nesting) throw tooDeep();
   const inner = [...holders, value];
   const copy = (item: unknown): unknown => expanded(item, budget, inner);
   if (!isObject(value)) return (value as unknown[]).map(copy);

@@ -1,7 +1,7 @@
 import {SCALES, TAKEN} from './pairs.ts';
 
 /** A count such as "step 20/500", by the slots of its numbers. */
-export type Counter = {
+type Counter = {
   readonly slot: number;
   /** The slot of the number that it counts up to. */
   readonly total: number | undefined;

@@ -1,4 +1,5 @@
 import type {OutputLine, OutputPlace} from '../../model/run.ts';
+import {NEWLINE, RETURN, SPACE} from '../ascii.ts';
 import type {Format, ReadAt, Reader} from '../format.ts';
 import {textOf, wholeLines} from '../lines.ts';
 import type {Sink} from '../sink.ts';
@@ -27,7 +28,6 @@ const PATIENCE_BYTES = 4e6;
 const SIGN_BYTES = 120;
 const LOOK_EVERY = 2000;
 const SKIP_ALL = 2 ** 50;
-const [NEWLINE, RETURN, SPACE] = [10, 13, 32];
 
 const CUES = new Cues([...ROW_CUES, ...STOP_WORDS, ...TROUBLE_WORDS, ...REMARK_CUES, ...TABLE_CUES]);
 

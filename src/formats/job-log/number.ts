@@ -1,4 +1,5 @@
-const [PLUS, COMMA, MINUS, DOT, ZERO, COLON] = [43, 44, 45, 46, 48, 58];
+import {COLON, COMMA, DOT, LOWER_E, MINUS, PLUS, ZERO} from '../ascii.ts';
+
 const [NAN, INF, O_OF_INFO] = [0x6e616e, 0x696e66, 0x6f];
 const POWERS = Array.from({length: 23}, (_, power) => Number(`1e${power}`));
 const NON_FINITE = /^(?:nan|inf(?:inity)?)(?=ms\b|[^\w:=/]|$)/i;
@@ -74,6 +75,6 @@ function isThousands(bytes: Buffer, at: number): boolean {
 }
 
 function isExponent(bytes: Buffer, at: number): boolean {
-  if ((bytes[at] | 0x20) !== 0x65) return false;
+  if ((bytes[at] | 0x20) !== LOWER_E) return false;
   return isDigit(bytes[at + 1]) || ((bytes[at + 1] === MINUS || bytes[at + 1] === PLUS) && isDigit(bytes[at + 2]));
 }

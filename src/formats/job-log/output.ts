@@ -1,5 +1,6 @@
 import type {OutputLine, OutputPlace} from '../../model/run.ts';
 import {lastUpTo} from '../../model/series.ts';
+import {NEWLINE} from '../ascii.ts';
 import type {ReadAt} from '../format.ts';
 import {textOf} from '../lines.ts';
 import {plainText} from './prefix.ts';
@@ -87,7 +88,7 @@ function readLines(readAt: ReadAt, start: number, first: number, from: number, t
   let lineStart = start;
   for (let offset = start; line <= to; ) {
     const block = readAt(offset, BLOCK_BYTES);
-    for (let at = block.indexOf(10); at >= 0 && line <= to; at = block.indexOf(10, at + 1)) {
+    for (let at = block.indexOf(NEWLINE); at >= 0 && line <= to; at = block.indexOf(NEWLINE, at + 1)) {
       if (line++ >= from) spans.push([lineStart, offset + at]);
       lineStart = offset + at + 1;
     }

@@ -1,8 +1,8 @@
+import {DOT, ESCAPE, HASH, MINUS, OPEN_SQUARE, PLUS, SLASH, SPACE} from '../ascii.ts';
 import {textOf} from '../lines.ts';
 import {isBreak} from './cues.ts';
 import {isDigit, NumberReader} from './number.ts';
 
-const [ESCAPE, SPACE, HASH, PLUS, MINUS, DOT, SLASH] = [27, 32, 35, 43, 45, 46, 47];
 /** The second of its two bytes. */
 const NO_BREAK_SPACE = 0xa0;
 const GLUED_COUNTER = /^(?:epoch|step|iter)[-_]?\d+(?![\w.]|\/\D)/i;
@@ -124,7 +124,7 @@ function isGluedCounter(bytes: Buffer, start: number, digit: number): boolean {
 }
 
 function afterEscape(bytes: Buffer, start: number, end: number): number {
-  if (bytes[start + 1] !== 0x5b) return start + 1;
+  if (bytes[start + 1] !== OPEN_SQUARE) return start + 1;
   let at = start + 2;
   while (at < end && bytes[at] >= SPACE && bytes[at] < 0x40) at++;
   return at < end && bytes[at] >= 0x40 ? at + 1 : at;

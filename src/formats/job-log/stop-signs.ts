@@ -4,7 +4,7 @@ import type {Stop} from '../../model/run.ts';
  * How much a line explains. One failure sets off many messages, in no fixed order, so the first of the greatest weight
  * is the one reported.
  */
-export const WEIGHT = {
+const WEIGHT = {
   /** Says only that something else went wrong. */
   echo: 0,
   /** Says that a process has gone, but not why. */

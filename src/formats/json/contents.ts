@@ -1,4 +1,5 @@
-import {Refusal} from '../../model/limits.ts';
+import {LIMITS} from '../../model/limits.ts';
+import {tooDeep} from '../complaints.ts';
 import {isObject} from '../flatten.ts';
 import {meaningOf} from '../rows/names.ts';
 import {jsonCell} from '../rows/objects.ts';
@@ -19,8 +20,8 @@ type Contents = {lists: List[]; tables: {name: string; rows: Json[]}[]; rest: [s
 const WRAPPER = /^(?:(?:train_|training_)?(?:history|logs?|curves)|metrics|results|data|stats)$/i;
 export const SETTINGS = /^(?:config|params|hparams|hyperparameters|hyperparams|args|settings)$/i;
 
-/** What lies deeper than `depth` is passed over, or with `refuseDeeper` refused. */
-export function contentsOf(document: Json, depth: number, refuseDeeper = false): Contents {
+/** What lies deeper than `depth` is passed over, but refused if that is the limit. */
+export function contentsOf(document: Json, depth: number = LIMITS.nesting): Contents {
   const contents: Contents = {lists: [], tables: [], rest: []};
   const walk = (object: Json, path: readonly string[]): void => {
     for (const [key, value] of Object.entries(object)) {
@@ -35,7 +36,7 @@ export function contentsOf(document: Json, depth: number, refuseDeeper = false):
       else if (!isObject(value) || SETTINGS.test(key)) contents.rest.push([keys.join('.'), value]);
       else if (isKeyedRows(value)) contents.tables.push({name, rows: keyedRows(value)});
       else if (keys.length < depth) walk(value, keys);
-      else if (refuseDeeper) throw new Refusal(`nested more than ${depth} levels deep, which is the limit`);
+      else if (depth === LIMITS.nesting) throw tooDeep();
     }
   };
   const rows = isKeyedRows(document) ? keyedRows(document) : splitRows(document);

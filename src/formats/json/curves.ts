@@ -1,6 +1,5 @@
 import {stripVTControlCharacters} from 'node:util';
 import * as z from 'zod/mini';
-import {LIMITS} from '../../model/limits.ts';
 import {plainName} from '../../model/roles.ts';
 import type {RankMemory} from '../../model/run.ts';
 import {flattenConfig, isObject} from '../flatten.ts';
@@ -41,7 +40,7 @@ export function holdsCurves(document: Json, {isCut, isNamedSo}: Hints): boolean 
 }
 
 export function readCurves(document: Json, sink: Sink): void {
-  const {lists, tables, rest} = contentsOf(document, LIMITS.nesting, true);
+  const {lists, tables, rest} = contentsOf(document);
   for (const [key, value] of rest) {
     const [first, ...others] = key.split('.');
     if (SETTINGS.test(first))

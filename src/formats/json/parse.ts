@@ -1,3 +1,4 @@
+import {BACKSLASH, CLOSE_CURLY, COMMA, OPEN_CURLY, QUOTE} from '../ascii.ts';
 import {textOf} from '../lines.ts';
 
 const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?/.source;
@@ -43,13 +44,8 @@ export function isMargin(bytes: Buffer): boolean {
   return !/[^\s|`]/.test(bytes.toString('latin1'));
 }
 
-const QUOTE = 0x22;
-const COMMA = 0x2c;
-const BACKSLASH = 0x5c;
 /** Square and curly brackets differ in one bit. */
 const CURLY = 0x20;
-const OPEN = 0x7b;
-const CLOSE = 0x7d;
 
 /** The index of the quote that closes a string. A line break closes it too, so that a lost quote spoils one line. */
 function stringEnd(bytes: Buffer, start: number): number {
@@ -68,8 +64,8 @@ export function closingOf(bytes: Buffer, start: number): number {
   for (let at = start; at < bytes.length; at++) {
     const byte = bytes[at];
     if (byte === QUOTE) at = stringEnd(bytes, at);
-    else if ((byte | CURLY) === OPEN) depth++;
-    else if ((byte | CURLY) === CLOSE && --depth === 0) return at + 1;
+    else if ((byte | CURLY) === OPEN_CURLY) depth++;
+    else if ((byte | CURLY) === CLOSE_CURLY && --depth === 0) return at + 1;
   }
   return -1;
 }
@@ -82,8 +78,8 @@ function closedText(bytes: Buffer): string {
   for (let at = 0; at < bytes.length; at++) {
     const byte = bytes[at];
     if (byte === QUOTE) at = stringEnd(bytes, at);
-    else if ((byte | CURLY) === OPEN) closers.push(byte === OPEN ? '}' : ']');
-    else if (byte === COMMA || (byte | CURLY) === CLOSE) {
+    else if ((byte | CURLY) === OPEN_CURLY) closers.push(byte === OPEN_CURLY ? '}' : ']');
+    else if (byte === COMMA || (byte | CURLY) === CLOSE_CURLY) {
       if (byte !== COMMA) closers.pop();
       end = byte === COMMA ? at : at + 1;
       depth = closers.length;
@@ -113,11 +109,4 @@ export function salvage(bytes: Buffer): {value: unknown; fault?: {cause: 'cut of
     if (longer !== undefined) [value, good] = [longer, good + reach];
   }
   return {value, fault: {cause: 'damaged', at: Math.floor(good)}};
-}
-
-/** How many line feeds the bytes hold. */
-export function lineFeeds(bytes: Buffer, start = 0, end = bytes.length): number {
-  let count = 0;
-  for (let at = start; at < end; at++) if (bytes[at] === 10) count++;
-  return count;
 }

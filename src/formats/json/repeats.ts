@@ -1,6 +1,6 @@
 import {decimalAt} from '../decimal.ts';
+import {lineFeeds} from '../lines.ts';
 import type {Cell, Field, Recorder, Row} from '../rows/recorder.ts';
-import {lineFeeds} from './parse.ts';
 
 const NUMBER = /(?<=": ?)(-?\d[\d.eE+-]*)/;
 /** JavaScript lists such keys first, wherever they stand. */

@@ -1,14 +1,13 @@
-import {size} from '../../model/figures.ts';
-import {LIMITS, Refusal} from '../../model/limits.ts';
+import {LIMITS} from '../../model/limits.ts';
+import {CLOSE_SQUARE, COMMA, NEWLINE, OPEN_CURLY, OPEN_SQUARE, PIPE, SPACE} from '../ascii.ts';
+import {NOT_A_ROW, tooLong} from '../complaints.ts';
+import {lineFeeds} from '../lines.ts';
 import type {Recorder, Row} from '../rows/recorder.ts';
 import type {Sink} from '../sink.ts';
-import {closingOf, lineFeeds, parseJson} from './parse.ts';
+import {closingOf, parseJson} from './parse.ts';
 import {Repeats} from './repeats.ts';
 
-const OBJECT_START = 0x7b;
-const LIST_START = 0x5b;
-const LIST_END = 0x5d;
-const FILLERS = [0x2c, 0x7c];
+const FILLERS = [COMMA, PIPE];
 /** Each costs a pass over the rest of the list. */
 const MOST_OVERRUNS = 10;
 
@@ -38,8 +37,8 @@ export class RowList {
     let at = 0;
     while (at < bytes.length && !this.closed) {
       const byte = bytes[at];
-      if (byte === LIST_END) this.closed = true;
-      else if (byte === OBJECT_START || byte === LIST_START) {
+      if (byte === CLOSE_SQUARE) this.closed = true;
+      else if (byte === OPEN_CURLY || byte === OPEN_SQUARE) {
         const next = this.#take(bytes, at);
         if (next < 0) break;
         at = next;
@@ -48,9 +47,7 @@ export class RowList {
         at++;
       }
     }
-    if (bytes.length - at > LIMITS.lineBytes) {
-      throw new Refusal(`a row is longer than ${size(LIMITS.lineBytes)}, which is the limit`);
-    }
+    if (bytes.length - at > LIMITS.lineBytes) throw tooLong('row');
     return at;
   }
 
@@ -69,16 +66,16 @@ export class RowList {
     if (row) this.#repeats.offer(bytes, start, end, row);
     if (value === undefined) this.#sink.problem('this row is not valid JSON and is left out', this.line);
     // A row that has lost its closing brace runs on to the list's bracket, over rows that are whole.
-    this.#inJunk = bytes[start] !== LIST_START && bytes[end - 1] === LIST_END && this.#overruns++ < MOST_OVERRUNS;
+    this.#inJunk = bytes[start] !== OPEN_SQUARE && bytes[end - 1] === CLOSE_SQUARE && this.#overruns++ < MOST_OVERRUNS;
     if (this.#inJunk) return start + 1;
     this.line += lineFeeds(bytes, start, end);
     return end;
   }
 
   #between(byte: number): void {
-    if (byte === 10) this.line++;
-    if (byte <= 0x20 || FILLERS.includes(byte) || this.#inJunk) return;
+    if (byte === NEWLINE) this.line++;
+    if (byte <= SPACE || FILLERS.includes(byte) || this.#inJunk) return;
     this.#inJunk = true;
-    this.#sink.problem('this is not a row and is left out', this.line);
+    this.#sink.problem(NOT_A_ROW, this.line);
   }
 }

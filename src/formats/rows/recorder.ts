@@ -1,6 +1,6 @@
 import {stripVTControlCharacters} from 'node:util';
-import {grouped} from '../../model/figures.ts';
-import {LIMITS, Refusal} from '../../model/limits.ts';
+import {LIMITS} from '../../model/limits.ts';
+import {tooManyMetrics} from '../complaints.ts';
 import {StopFinder} from '../job-log/stops.ts';
 import type {Sink} from '../sink.ts';
 import {Clock} from './clock.ts';
@@ -63,9 +63,7 @@ export class Recorder {
   field(name: string): Field {
     let field = this.#fields.get(name);
     if (!field) {
-      if (this.#fields.size >= 2 * LIMITS.metricsPerRun) {
-        throw new Refusal(`more than ${grouped(LIMITS.metricsPerRun)} metrics, which is the limit for a run`);
-      }
+      if (this.#fields.size >= 2 * LIMITS.metricsPerRun) throw tooManyMetrics();
       const shown = stripVTControlCharacters(name).trim();
       const {purpose, rank, counts} = meaningOf(shown);
       const clock = purpose === 'clock' ? new Clock(shown) : undefined;
@@ -144,16 +142,11 @@ export class Recorder {
     const run = identities.map(at => (/^(?:run|trial|exp)/i.test(fields[at].name) ? cells[at] : '')).join('');
     const goesOn = count > 0 && run === this.#lastRun && Number(step) > this.#current.step;
     if (goesOn) return this.#current;
-    if (count >= LIMITS.runsPerFile) throw tooManyRuns();
     const training = count === 0 && this.#current.hasRows ? this.#current : new Training(this.#sink.part(identity));
     this.#trainings.set(identity, training);
     this.#lastRun = run;
     return training;
   }
-}
-
-export function tooManyRuns(): Refusal {
-  return new Refusal(`more than ${grouped(LIMITS.runsPerFile)} runs, which is the limit for a file`);
 }
 
 /** `config/model/depth` as `model.depth`. */

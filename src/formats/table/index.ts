@@ -1,8 +1,7 @@
 import {basename} from 'node:path';
 import {type Format, HEAD_BYTES} from '../format.ts';
-import {textOf} from '../lines.ts';
+import {splitLines, textOf} from '../lines.ts';
 import {isHistory, SAMPLE_ROWS, sampleOf} from '../rows/evidence.ts';
-import {splitLines} from '../rows/lines.ts';
 import {meaningOf} from '../rows/names.ts';
 import {cellOf, isNumber, progressOf} from '../rows/numbers.ts';
 import type {Cell} from '../rows/recorder.ts';

@@ -1,8 +1,7 @@
+import {BACKTICK, HASH, QUOTE, SPACE} from '../ascii.ts';
 import {decimalAt} from '../decimal.ts';
 
-const QUOTE = 0x22;
-const SPACE = 0x20;
-const COMMENT_MARKS = [0x23, 0x60];
+const COMMENT_MARKS = [HASH, BACKTICK];
 
 /**
  * Splits the usual line of a table straight from its bytes, which is twice as fast as by way of text.

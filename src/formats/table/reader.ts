@@ -1,8 +1,8 @@
-import {counted, size} from '../../model/figures.ts';
+import {counted} from '../../model/figures.ts';
 import {LIMITS, Refusal} from '../../model/limits.ts';
+import {tooLong} from '../complaints.ts';
 import type {Reader} from '../format.ts';
-import {textOf, wholeLines} from '../lines.ts';
-import {splitLines} from '../rows/lines.ts';
+import {splitLines, textOf, wholeLines, withoutLastLines} from '../lines.ts';
 import {type DecimalMark, isNumber} from '../rows/numbers.ts';
 import type {Sink} from '../sink.ts';
 import {Columns} from './columns.ts';
@@ -60,8 +60,8 @@ export class TableReader implements Reader {
       if (isLast) break;
       reach = taken > 0 ? TEXT_BYTES : reach * 4;
     }
-    if (length - used <= LIMITS.lineBytes) return used;
-    throw new Refusal(`a row is longer than ${size(LIMITS.lineBytes)}, which is the limit`);
+    if (length - used > LIMITS.lineBytes) throw tooLong('row');
+    return used;
   }
 
   end(rest: Buffer): void {
@@ -222,16 +222,6 @@ export class TableReader implements Reader {
 
 function withoutDigits(line: string): string {
   return line.replace(/[\d.]+/g, '');
-}
-
-/** The length of the first `length` bytes, which are whole lines, without the last `count` of those. */
-function withoutLastLines(bytes: Buffer, length: number, count: number): number {
-  let end = length;
-  for (let left = count; left > 0; left--) {
-    end -= bytes[end - 1] === 10 && bytes[end - 2] === 13 ? 2 : 1;
-    while (end > 0 && bytes[end - 1] !== 10 && bytes[end - 1] !== 13) end--;
-  }
-  return end;
 }
 
 /** Whether a last cell has all the parts of the one above it, each at least as long. */

@@ -1,6 +1,7 @@
 import {basename} from 'node:path';
 import {grouped, size} from '../../model/figures.ts';
 import {LIMITS} from '../../model/limits.ts';
+import {cutOffAt, skippedAt} from '../complaints.ts';
 import type {Format, Reader} from '../format.ts';
 import {viewOf} from '../protobuf.ts';
 import type {Sink} from '../sink.ts';
@@ -65,7 +66,7 @@ class RecordReader implements Reader {
 
   end(rest: Buffer): void {
     if (this.#offset === this.#damagedUpTo && rest.length < HEADER) return;
-    this.#sink.problem(`cut off in the record at byte ${grouped(this.#offset)}; all before it was read`);
+    this.#sink.problem(cutOffAt(this.#offset));
   }
 
   /** Reads on for as long as records are whole, sound and of a short length met before, which nearly all are. */
@@ -111,7 +112,7 @@ class RecordReader implements Reader {
   /** Even a sound length is not trusted here: a killed writer leaves half a record, and the next may append to it. */
   #passDamage(view: DataView, at: number): number {
     if (this.#offset + at !== this.#damagedUpTo) {
-      this.#sink.problem(`wrong checksum at byte ${grouped(this.#offset + at)}; skipped to the next sound record`);
+      this.#sink.problem(skippedAt(this.#offset + at, 'wrong checksum'));
     }
     const next = nextHeader(view, at + 1);
     this.#damagedUpTo = this.#offset + next;

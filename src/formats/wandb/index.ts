@@ -1,6 +1,6 @@
-import {grouped} from '../../model/figures.ts';
 import {Refusal} from '../../model/limits.ts';
 import type {OutputLine, OutputPlace} from '../../model/run.ts';
+import {cutOffAt, skippedAt} from '../complaints.ts';
 import type {Format, ReadAt, Reader} from '../format.ts';
 import {Field, varintAt, varintEnd} from '../protobuf.ts';
 import type {Sink} from '../sink.ts';
@@ -53,7 +53,7 @@ class LogReader implements Reader, RecordHandler {
   end(rest: Buffer): void {
     if (!this.#isPastHeader) return;
     const {offset, isLost} = this.#records;
-    if (!isLost) this.#sink.problem(`cut off in the record at byte ${grouped(offset)}; all before it was read`);
+    if (!isLost) this.#sink.problem(cutOffAt(offset));
     this.#records.salvage(rest);
   }
 
@@ -62,7 +62,7 @@ class LogReader implements Reader, RecordHandler {
   }
 
   skipped(offset: number, cause: string): void {
-    this.#sink.problem(`${cause} at byte ${grouped(offset)}; skipped to the next sound record`);
+    this.#sink.problem(skippedAt(offset, cause));
   }
 
   record(bytes: Buffer, view: DataView, from: number, to: number, start: number, end: number): void {

@@ -1,4 +1,5 @@
 import {LIMITS} from '../../model/limits.ts';
+import {OPEN_CURLY} from '../ascii.ts';
 import {decimalAt} from '../decimal.ts';
 import {isObject} from '../flatten.ts';
 import {parseJson} from '../json/parse.ts';
@@ -10,7 +11,6 @@ import {ITEM, isInternal, isUnder, nameOf} from './messages.ts';
 /** The first byte of each item of a row or summary. */
 const ITEM_KEY = 0x0a;
 const ITEMS = 1;
-const OPEN_BRACE = 0x7b;
 const NON_FINITE = /^"?(NaN|-?Infinity)"?$/;
 const LONGEST_WORD = '"-Infinity"'.length;
 const MEDIA_MARK = '._type';
@@ -99,7 +99,7 @@ export class Items {
   #readJson(column: Column, bytes: Buffer, from: number, to: number): void {
     const value = decimalAt(bytes, from, to);
     if (!Number.isNaN(value)) this.#set(column, value);
-    else if (bytes[from] === OPEN_BRACE) {
+    else if (bytes[from] === OPEN_CURLY) {
       if (!this.#media.has(column.name)) this.#readValue(column, parseJson(bytes.toString('utf8', from, to)), 0);
     } else if (to - from <= LONGEST_WORD) {
       const word = bytes.toString('latin1', from, to);
