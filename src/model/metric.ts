@@ -1,7 +1,7 @@
-import {median} from 'd3-array';
+import {median, sum} from 'd3-array';
 import {memo} from './memo.ts';
-import {findRole} from './roles.ts';
-import {indexesWhere, lastUpTo, pick, type Series, slice} from './series.ts';
+import {inRole} from './roles.ts';
+import {indexesWhere, lastUpTo, pick, type Series, sameColumn, slice} from './series.ts';
 
 /** A fall of the step that began a newer attempt. */
 export type Resume = {
@@ -35,10 +35,11 @@ export function settleMetrics(logged: ReadonlyMap<string, Series>): Map<string, 
   for (const [name, series] of logged) {
     metrics.set(name, offsets ? settle(countOn(series, offsets), series) : settleAsLogged(series));
   }
-  const lead = metrics.get(findRole(logged, 'loss') ?? '');
+  const lead = inRole(metrics, 'loss');
   if (!lead || offsets || lead.resumes.length === 0) return metrics;
-  for (const [name, metric] of metrics)
-    if (metric.logged.step !== lead.logged.step) metrics.set(name, afterResumesOf(lead, metric));
+  for (const [name, metric] of metrics) {
+    if (!sameColumn(metric.logged.step, lead.logged.step)) metrics.set(name, afterResumesOf(lead, metric));
+  }
   return metrics;
 }
 
@@ -58,7 +59,7 @@ function settle(series: Series, logged: Series): Metric {
   let index = 0;
   for (const end of [...starts, step.length]) {
     while (index < end) held[count++] = index++;
-    if (takesTurns) held.subarray(0, count).sort((a, b) => step[a] - step[b] || a - b);
+    if (takesTurns) sortByStep(held.subarray(0, count), step);
     if (end === step.length) break;
     const before = count;
     while (count > 0 && step[held[count - 1]] >= step[end]) superseded[held[--count]] = 1;
@@ -67,35 +68,45 @@ function settle(series: Series, logged: Series): Metric {
   return {...pick(series, held.subarray(0, count)), logged, superseded, resumes};
 }
 
-/**
- * A metric that is logged seldom, such as an evaluation, may not fall when the run resumes. Its points in a stretch that
- * was gone over again are superseded where that is certain: they are older than the resume, the newer attempt has not
- * got that far, or it has logged that step again.
- */
+/** Sorts indexes in place; those of equal steps stay in the order logged. */
+function sortByStep(indexes: Uint32Array, step: Float64Array): Uint32Array {
+  return indexes.sort((a, b) => step[a] - step[b] || a - b);
+}
+
+/** A metric that is logged seldom, such as an evaluation, may not fall when the run resumes, and so goes by the lead. */
 function afterResumesOf(lead: Metric, metric: Metric): Metric {
-  const {step, time} = metric.logged;
-  const held = indexesWhere(step.length, index => !metric.superseded?.[index]);
-  const redone = (index: number): Resume[] =>
-    lead.resumes.filter(({from, to}) => step[index] >= to && step[index] <= from);
-  const repeats = (index: number, at: number): boolean => step[held[at + 1]] === step[index];
-  const repeatsAnyway = held.some((index, at) => repeats(index, at) && redone(index).length === 0);
-  const stale = held.filter((index, at) => {
-    const resumes = redone(index);
-    if (resumes.length === 0) return false;
-    const isOlder = resumes.some(({replaced}) => (time?.[index] ?? NaN) < (replaced.time?.at(-1) ?? NaN));
-    return isOlder || step[index] > lead.step[lead.step.length - 1] || (!repeatsAnyway && repeats(index, at));
-  });
+  const {logged} = metric;
+  const held = indexesWhere(logged.step.length, index => !metric.superseded?.[index]);
+  const stale = staleAmong(held, logged, lead);
   if (stale.length === 0) return metric;
-  const superseded = metric.superseded?.slice() ?? new Uint8Array(step.length);
+  const superseded = metric.superseded?.slice() ?? new Uint8Array(logged.step.length);
   for (const index of stale) superseded[index] = 1;
-  const ascending = (indexes: Uint32Array): Series =>
-    pick(
-      metric.logged,
-      indexes.sort((a, b) => step[a] - step[b] || a - b),
-    );
-  const replaced = ascending(stale);
+  const kept = held.filter(index => !superseded[index]);
+  const replaced = pick(logged, sortByStep(stale, logged.step));
   const resumes = [...metric.resumes, {from: replaced.step[replaced.step.length - 1], to: replaced.step[0], replaced}];
-  return {...ascending(held.filter(index => !superseded[index])), logged: metric.logged, superseded, resumes};
+  return {...pick(logged, sortByStep(kept, logged.step)), logged, superseded, resumes};
+}
+
+/**
+ * Of the points in a stretch that the lead went over again, those that are surely of the older attempt: they are older
+ * than the resume, the newer attempt has not got that far, or it has logged that step again.
+ */
+function staleAmong(held: Uint32Array, {step, time}: Series, lead: Metric): Uint32Array {
+  const isRedone = (index: number): boolean => lead.resumes.some(resume => covers(resume, step[index]));
+  const isOlder = (index: number): boolean =>
+    time !== undefined &&
+    lead.resumes.some(resume => covers(resume, step[index]) && time[index] < (resume.replaced.time?.at(-1) ?? NaN));
+  const repeats = (index: number, at: number): boolean => step[held[at + 1]] === step[index];
+  const repeatsAnyway = held.some((index, at) => repeats(index, at) && !isRedone(index));
+  const reached = lead.step[lead.step.length - 1];
+  return held.filter(
+    (index, at) =>
+      isOlder(index) || ((step[index] > reached || (!repeatsAnyway && repeats(index, at))) && isRedone(index)),
+  );
+}
+
+function covers({from, to}: Resume, step: number): boolean {
+  return step >= to && step <= from;
 }
 
 /** The falls that are resumes. Writers that take turns fall often, and either briefly or over ground covered twice. */
@@ -103,15 +114,13 @@ function resumingFalls({step, time}: Series, falls: readonly number[]): readonly
   const depth = (fall: number): number => step[fall - 1] - step[fall];
   const usualDepth = median(falls, depth) ?? 0;
   const usualLength = median(falls, (fall, index) => fall - (falls[index - 1] ?? 0)) ?? 0;
-  const retraced = falls.reduce((sum, fall) => sum + depth(fall), 0) / (step[step.length - 1] - step[0]);
-  const stride = (step[step.length - 1] - step[0]) / step.length;
-  const crashLoop = falls.every(fall => step[fall] === step[falls[0]]);
-  const takesTurns =
-    !crashLoop &&
-    ((falls.length >= 50 && usualDepth <= 16 * stride) ||
-      (falls.length >= 3 && usualLength <= 4) ||
-      (falls.length >= 5 && retraced > 0.8));
-  if (!takesTurns) return falls;
+  const span = step[step.length - 1] - step[0];
+  const areShallow = falls.length >= 50 && usualDepth <= 16 * (span / step.length);
+  const areClose = falls.length >= 3 && usualLength <= 4;
+  const retraceMost = falls.length >= 5 && sum(falls, depth) / span > 0.8;
+  const isCrashLoop = falls.every(fall => step[fall] === step[falls[0]]);
+  if (isCrashLoop || !(areShallow || areClose || retraceMost)) return falls;
+  // Among turns, a resume shows by the pause before it or by its depth.
   const paused = (fall: number): boolean =>
     time !== undefined && time[fall] - time[fall - 1] > 20 + 5 * Math.abs(time[fall - 1] - time[fall - 2]);
   return falls.filter(fall => paused(fall) || depth(fall) > 50 * usualDepth);
@@ -119,13 +128,13 @@ function resumingFalls({step, time}: Series, falls: readonly number[]): readonly
 
 /** What to add to the steps of each epoch, when the step counts batches within an epoch; otherwise undefined. */
 function epochOffsets(logged: ReadonlyMap<string, Series>): number[] | undefined {
-  const lead = logged.get(findRole(logged, 'loss') ?? '') ?? logged.values().next().value;
+  const lead = inRole(logged, 'loss') ?? logged.values().next().value;
   const falls = lead ? fallsOf(lead.step) : [];
   if (!lead || falls.length === 0) return undefined;
   const {step} = lead;
   const stride = step[1] - step[0];
   if (!falls.every(fall => step[fall] <= step[0] + stride)) return undefined;
-  const epoch = logged.get(findRole(logged, 'epoch') ?? '');
+  const epoch = inRole(logged, 'epoch');
   if (!(epoch ? risesAtEachFall(epoch) : falls.length > 1 && carriesOn(lead, falls))) return undefined;
   const offsets = [0];
   for (const fall of falls)

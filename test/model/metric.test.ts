@@ -89,6 +89,13 @@ describe("a resume supersedes the older attempt's evaluations", () => {
     ]);
   });
 
+  test('but not what was logged at the very steps of the loss, in a column of its own', () => {
+    const steps = [...from(1, 35), 21, ...from(21, 50)];
+    const {metrics} = makeRun({loss: {step: steps, value: steps}, lr: {step: steps, value: steps}});
+    expect(metrics.get('lr').step).toEqual(metrics.get('loss').step);
+    expect(metrics.get('lr').resumes).toHaveLength(1);
+  });
+
   test('but not values that always come several to a step', () => {
     expect(evaluations([...from(1, 35), ...from(21, 50)], {step: [10, 10, 30, 30], value: [1, 2, 3, 4]})).toHaveLength(
       4,
