@@ -1,9 +1,9 @@
 import {readFile, stat} from 'node:fs/promises';
 import {homedir} from 'node:os';
 import {resolve} from 'node:path';
-import {getSystemErrorMap} from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
 import {Mistake} from '../language/syntax.ts';
+import {reasonOf} from '../load/disk/files.ts';
 
 /** The files that a notebook may write over, by absolute path, each with a stamp of how the notebook left it. */
 export type OwnFiles = Map<string, string>;
@@ -12,12 +12,6 @@ const MOST_NOTEBOOK_BYTES = 1e6;
 
 export function absolute(file: string): string {
   return resolve(file.replace(/^~(?=\/|$)/, homedir()));
-}
-
-/** The system's own words for what went wrong, without the call and the path. */
-export function reasonOf(error: unknown): string {
-  const {errno, message} = error as NodeJS.ErrnoException;
-  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }
 
 /** Undefined where there is no file. */

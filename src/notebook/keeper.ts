@@ -1,6 +1,6 @@
 import {isDeepStrictEqual} from 'node:util';
+import {reasonOf} from '../load/disk/files.ts';
 import {cellOf, defaultCells, SLOTS} from './cells.ts';
-import {reasonOf} from './files.ts';
 import type {Notebook} from './notebook.ts';
 import type {StateFile} from './state-file.ts';
 import {type Fault, type State, viewOf} from './state-format.ts';

@@ -1,5 +1,7 @@
 import {dirname} from 'node:path';
 import {max, sum} from 'd3-array';
+import {causeOf, isAbsence} from '../disk/files.ts';
+import {TRAINER_STATE} from '../layout.ts';
 import {flawIn} from './flaws.ts';
 import type {Found} from './found.ts';
 import {countsIn} from './names.ts';
@@ -34,10 +36,7 @@ export function inspectCheckpoint(found: Found): Found | undefined {
       savedAt: verdict.savedAt ?? max(parts, part => part.modifiedAt),
     };
   } catch (error) {
-    const {code} = error as NodeJS.ErrnoException;
-    if (code === undefined) throw error;
-    if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
-    return {...found, state: 'present', detail: `cannot be read (${code === 'EACCES' ? 'permission denied' : code})`};
+    return isAbsence(error) ? undefined : {...found, state: 'present', detail: causeOf(error)};
   }
 }
 
@@ -52,7 +51,7 @@ function judge(parts: readonly Part[], found: Found): Verdict | undefined {
 function statedStep(parts: readonly Part[], {name}: Found): number | undefined {
   const {step, number} = countsIn(name);
   if ((step ?? number) !== undefined && /checkpoint-|step/.test(name)) return undefined;
-  const state = parts.find(part => part.name === 'trainer_state.json');
+  const state = parts.find(part => part.name === TRAINER_STATE);
   const digits = /"global_step": ?(\d+)\D/.exec(headOf(state, 4096))?.[1];
   return digits ? Number(digits) : undefined;
 }

@@ -1,10 +1,11 @@
 import {readdirSync} from 'node:fs';
 import {dirname} from 'node:path';
+import {group} from 'd3-array';
+import {statOf} from '../disk/files.ts';
 import {child} from '../paths.ts';
 import {type Entry, type Found, homeOf} from './found.ts';
 import {inspectCheckpoint} from './inspect.ts';
 import {type Cited, locate} from './mentions.ts';
-import {statsOf} from './parts.ts';
 import {spotCheckpoints} from './spot.ts';
 import {TENSORFLOW_ENDING} from './spot-files.ts';
 
@@ -15,10 +16,13 @@ type Listing = ReadonlyMap<string, readonly string[]>;
  * The mentioned checkpoints that are on disk, inspected, but for those at a path that is `known` already. Blocks on
  * the file system, and lists each folder once however many of its checkpoints are named.
  */
-export function lookUpMentions(mentions: readonly Cited[], known: ReadonlySet<string> = new Set()): Found[] {
+export function lookUpMentions(mentions: readonly Cited[], known: {has(path: string): boolean} = new Set()): Found[] {
   const listings = new Map<string, Listing>();
-  const listingOf = (folder: string): Listing =>
-    listings.get(folder) ?? (listings.set(folder, list(folder)).get(folder) as Listing);
+  const listingOf = (folder: string): Listing => {
+    const listing = listings.get(folder) ?? list(folder);
+    listings.set(folder, listing);
+    return listing;
+  };
   const found = new Map<string, Found | undefined>();
   for (const mention of mentions) {
     const {name, path, beside} = locate(mention);
@@ -32,23 +36,18 @@ export function lookUpMentions(mentions: readonly Cited[], known: ReadonlySet<st
 
 function foundAt(path: string, name: string, files: readonly string[], {layout}: Cited): Found | undefined {
   const named: Found = {name, layout, state: 'present', path, home: homeOf(dirname(path))};
-  if (!statsOf(path)?.isDirectory()) return inspectCheckpoint({...named, files});
+  if (!statOf(path)?.isDirectory()) return inspectCheckpoint({...named, files});
   const spotted = spotCheckpoints(path, entriesOf(path)).find(checkpoint => checkpoint.path === path);
   // Any other folder may be the whole of a project, which is not for measuring.
   return spotted ? inspectCheckpoint(spotted) : named;
 }
 
 function list(folder: string): Listing {
-  const listing = new Map<string, string[]>();
-  for (const name of namesIn(folder)) {
-    const prefix = name.replace(TENSORFLOW_ENDING, '');
-    listing.set(prefix, [...(listing.get(prefix) ?? []), name]);
-  }
-  return listing;
+  return group(namesIn(folder), name => name.replace(TENSORFLOW_ENDING, ''));
 }
 
 function entriesOf(folder: string): Entry[] {
-  return namesIn(folder).map(name => ({name, kind: statsOf(child(folder, name))?.isDirectory() ? 'folder' : 'file'}));
+  return namesIn(folder).map(name => ({name, kind: statOf(child(folder, name))?.isDirectory() ? 'folder' : 'file'}));
 }
 
 function namesIn(folder: string): string[] {

@@ -1,4 +1,5 @@
-import {closeSync, constants, openSync, readdirSync, readSync, type Stats, statSync} from 'node:fs';
+import {readdirSync} from 'node:fs';
+import {readInto, statOf, withFile} from '../disk/files.ts';
 import {child} from '../paths.ts';
 
 /** One regular file of a checkpoint. */
@@ -11,22 +12,13 @@ export type Part = {
   readonly modifiedAt: number;
 };
 
-/** Undefined for what is gone, a broken link or a loop of links. */
-export function statsOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, {throwIfNoEntry: false});
-  } catch {
-    return undefined;
-  }
+export function partAt(folder: string, name: string): Part | undefined {
+  return partOf(name, child(folder, name));
 }
 
 /** Undefined unless there is a regular file: a pipe or a device is never a part, and so never opened. */
-export function partAt(folder: string, name: string): Part | undefined {
-  const path = child(folder, name);
-  return partOf(name, path, statsOf(path));
-}
-
-function partOf(name: string, path: string, stats: Stats | undefined): Part | undefined {
+function partOf(name: string, path: string): Part | undefined {
+  const stats = statOf(path);
   return stats?.isFile() ? {name, path, bytes: stats.size, modifiedAt: stats.mtimeMs / 1000} : undefined;
 }
 
@@ -38,7 +30,7 @@ export function partsBelow(folder: string, prefix = '', parts: Part[] = []): Par
       if (entry.name !== '.git') partsBelow(path, `${prefix}${entry.name}/`, parts);
       continue;
     }
-    const part = partOf(prefix + entry.name, path, statsOf(path));
+    const part = partOf(prefix + entry.name, path);
     if (part) parts.push(part);
   }
   return parts;
@@ -48,13 +40,7 @@ export function partsBelow(folder: string, prefix = '', parts: Part[] = []): Par
 export function bytesOf(part: Part, offset: number, length: number): Buffer {
   const start = offset < 0 ? Math.max(0, part.bytes + offset) : offset;
   const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(length, part.bytes - start)));
-  // A pipe may have taken the file's place since it was listed.
-  const file = openSync(part.path, constants.O_RDONLY | constants.O_NONBLOCK);
-  try {
-    return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, start));
-  } finally {
-    closeSync(file);
-  }
+  return withFile(part.path, file => readInto(bytes, file, start));
 }
 
 /** The start of a file, a character for each byte. */

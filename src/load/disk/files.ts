@@ -2,8 +2,6 @@ import {closeSync, constants, openSync, readSync, type Stats, statSync} from 'no
 import {getSystemErrorMap} from 'node:util';
 import {Refusal} from '../../model/limits.ts';
 
-export const NO_SUCH_PATH = 'no such file or folder';
-
 /** Opens without blocking, so that a pipe which has taken a file's place cannot hang the thread. */
 export function openFile(path: string): number {
   return openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
@@ -56,10 +54,15 @@ export function isAbsence(error: unknown): boolean {
   return code === 'ENOENT' || code === 'ENOTDIR';
 }
 
+/** The system's own words for what went wrong, without the call and the path. */
+export function reasonOf(error: unknown): string {
+  const {errno, message} = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
+}
+
 /** A failure in words for the `problems` table, which has the path already. */
 export function causeOf(error: unknown): string {
   if (error instanceof Refusal) return error.message;
-  if (isAbsence(error)) return NO_SUCH_PATH;
-  const {errno, message} = error as NodeJS.ErrnoException;
-  return `cannot be read: ${getSystemErrorMap().get(errno ?? 0)?.[1] ?? message}`;
+  if (isAbsence(error)) return 'no such file or folder';
+  return `cannot be read: ${reasonOf(error)}`;
 }

@@ -4,7 +4,7 @@ import type {Cited} from '../checkpoints/mentions.ts';
 import type {Sighting, Tell} from '../messages.ts';
 import {child} from '../paths.ts';
 import type {Beacon} from './beacon.ts';
-import {causeOf, statOf} from './files.ts';
+import {statOf} from './files.ts';
 import {Rota} from './rota.ts';
 
 type Watched = {
@@ -35,7 +35,6 @@ export class Inspector {
   readonly #now: () => number;
   readonly #byFolder = new Map<string, ReadonlySet<string>>();
   readonly #byPath = new Map<string, Watched>();
-  readonly #paths = new Set<string>();
   readonly #rota = new Rota<Watched>(TIERS);
   /** Those to inspect, in batches: taking the first of a large set again and again is slow. */
   #waiting = new Set<Watched>();
@@ -66,7 +65,7 @@ export class Inspector {
   /** Finds the checkpoints that logs name and that the scan has not come across. */
   lookUp(mentions: readonly Cited[]): void {
     this.#beacon.at(mentions[0].path);
-    for (const found of lookUpMentions(mentions, this.#paths)) this.#watch(found, true);
+    for (const found of lookUpMentions(mentions, this.#byPath)) this.#watch(found, true);
   }
 
   /** Inspects one checkpoint; false if none was waiting. */
@@ -87,7 +86,6 @@ export class Inspector {
   #watch(spotted: Found, onlyMentioned: boolean): Watched {
     const watched = {spotted, onlyMentioned, activeAt: 0};
     this.#byPath.set(spotted.path, watched);
-    this.#paths.add(spotted.path);
     this.#waiting.add(watched);
     return watched;
   }
@@ -95,7 +93,6 @@ export class Inspector {
   #forget(path: string): void {
     const watched = this.#byPath.get(path);
     this.#byPath.delete(path);
-    this.#paths.delete(path);
     if (watched) this.#report(watched, watched.spotted, 'gone');
   }
 
@@ -106,7 +103,7 @@ export class Inspector {
     const stamp = statOf(files?.length ? child(dirname(path), files[0]) : path)?.ctimeMs;
     const maySave = now - watched.activeAt < (watched.isPartial ? SAVING.partial : SAVING.whole);
     if (maySave || !watched.verdict || stamp !== watched.stamp) {
-      const found = inspected(watched.spotted);
+      const found = inspectCheckpoint(watched.spotted);
       const verdict = JSON.stringify(found ?? null);
       if (verdict !== watched.verdict) {
         watched.activeAt = watched.verdict ? now : Math.min(now, found?.savedAt ?? 0);
@@ -119,13 +116,5 @@ export class Inspector {
 
   #report({onlyMentioned}: Watched, found: Found, seen: Sighting['seen']): void {
     this.#tell({kind: 'checkpoint', sighting: {found, seen, onlyMentioned}});
-  }
-}
-
-function inspected(found: Found): Found | undefined {
-  try {
-    return inspectCheckpoint(found);
-  } catch (error) {
-    return {...found, detail: causeOf(error)};
   }
 }
