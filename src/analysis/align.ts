@@ -1,7 +1,7 @@
 import {gather, interpolate, pick, type Series, sameColumn} from '../model/series.ts';
 
 /** The indexes at which two ascending columns agree. The nth value at a repeated step is paired with the other's nth. */
-export function sharedIndexes(a: Float64Array, b: Float64Array): [Uint32Array, Uint32Array] {
+function sharedIndexes(a: Float64Array, b: Float64Array): [Uint32Array, Uint32Array] {
   const inA = new Uint32Array(Math.min(a.length, b.length));
   const inB = new Uint32Array(inA.length);
   let count = 0;

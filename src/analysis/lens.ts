@@ -2,7 +2,7 @@ import type {Expression, Name, StepRange} from '../language/syntax.ts';
 import {memo} from '../model/memo.ts';
 import type {Value} from '../model/result.ts';
 import type {Run} from '../model/run.ts';
-import {firstFrom, gather, indexesWhere, NO_POINTS, pick, type Range, type Series, within} from '../model/series.ts';
+import {firstFrom, gather, indexesWhere, NO_POINTS, type Range, type Series, within} from '../model/series.ts';
 import {unionOf} from './align.ts';
 import {type Environment, evaluate, isSeries, isSingle, type Outcome, type Rule} from './evaluate.ts';
 import {findMetric, findSetting} from './names.ts';
@@ -134,9 +134,7 @@ function testOf(outcome: Outcome): Test {
   if (isSingle(outcome)) return {holds: () => Boolean(asNumber(outcome))};
   if (!isSeries(outcome)) return {holds: step => Boolean(outcome(step))};
   const {step, value} = outcome;
-  const held = pick(
-    {step, value},
-    indexesWhere(step.length, index => Boolean(value[index])),
-  ).step;
+  const where = indexesWhere(step.length, index => Boolean(value[index]));
+  const held = gather(step, where);
   return {holds: at => held[firstFrom(held, at)] === at, own: outcome};
 }

@@ -24,7 +24,8 @@ export function findSetting({config}: Run, key: string): ConfigValue | undefined
   const wanted = plainName(key);
   const endsSo = (end: string): string[] => [...config.keys()].filter(known => known.endsWith(`.${end}`));
   for (const spelling of [wanted, CONFIG_SYNONYMS[wanted] ?? wanted]) {
-    const found = spellings.has(spelling) ? [spellings.get(spelling) as string] : endsSo(spelling);
+    const spelt = spellings.get(spelling);
+    const found = spelt === undefined ? endsSo(spelling) : [spelt];
     if (found.length === 1) return config.get(found[0]);
   }
   return undefined;
@@ -81,9 +82,15 @@ export const metricsByInterest = memo((run: Run): string[] => {
 
 const ranks = new Map<string, number>();
 
+/** Held-out metrics come first and bookkeeping last. Sweeps repeat the same few names. */
 function rankOf(name: string): number {
-  if (!ranks.has(name)) ranks.set(name, isBookkeeping(name) ? 2 : isHeldOut(name) ? 0 : 1);
-  return ranks.get(name) as number;
+  let rank = ranks.get(name);
+  if (rank === undefined) {
+    if (isBookkeeping(name)) rank = 2;
+    else rank = isHeldOut(name) ? 0 : 1;
+    ranks.set(name, rank);
+  }
+  return rank;
 }
 
 /** The one metric that stands for a run: its loss or, without one, the most telling that it has. */

@@ -1,12 +1,12 @@
 import {dirname, resolve} from 'node:path';
 import type {Worker} from 'node:worker_threads';
+import {ascending} from 'd3-array';
 import type {Mention} from '../model/batch.ts';
 import type {OutputLine, OutputPlace, Problem, Run} from '../model/run.ts';
 import {Crew, type Hand} from './crew.ts';
 import type {Report} from './messages.ts';
-import {ascending, haveSameItems} from './order.ts';
-
-import {Assembler, type Stage} from './runs/assembler.ts';
+import {haveSameItems} from './order.ts';
+import {Assembler, type Pass} from './runs/assembler.ts';
 import {placeOfFolder} from './runs/place.ts';
 import {citedIn} from './runs/source.ts';
 import {SlicedTask} from './sliced-task.ts';
@@ -37,6 +37,14 @@ const PATIENCE = 3000;
 const MOST_RESTARTS = 3;
 const MENTIONS_AT_ONCE = 5000;
 
+/** How far the first load has got. It is `inspected` when the disk work is done, and `loaded` once that is published. */
+type Stage = 'scanning' | 'reading' | 'inspecting' | 'inspected' | 'loaded';
+
+function passAt(stage: Stage): Pass {
+  if (stage === 'loaded') return 'following';
+  return stage === 'inspected' ? 'loaded' : 'loading';
+}
+
 /** The runs under some paths, kept in step with the disk. */
 export class Catalog {
   readonly #roots: readonly string[];
@@ -56,7 +64,7 @@ export class Catalog {
   #onLoaded = (): void => {};
   #crew: Crew | undefined;
   #snapshot: Snapshot = {runs: [], problems: [], loading: {filesDone: 0, filesFound: 0}};
-  #stage: 'scanning' | 'reading' | 'inspecting' | 'inspected' | 'loaded' = 'scanning';
+  #stage: Stage = 'scanning';
   #filesDone = 0;
   #filesFound = 0;
   #tickets = 0;
@@ -114,10 +122,20 @@ export class Catalog {
     return this.#options.haste ?? 1;
   }
 
+  /** Whether all files have been read, and the checkpoints are yet to be asked for. */
+  get #isRead(): boolean {
+    return this.#stage === 'reading' && this.#filesDone === this.#filesFound;
+  }
+
   #start(): void {
     const {follow, startWorker, pointBytes} = this.#options;
     this.#crew = new Crew({
-      ...{follow, startWorker, pointBytes, haste: this.#haste, roots: this.#roots, shunned: this.#shunned},
+      follow,
+      startWorker,
+      pointBytes,
+      haste: this.#haste,
+      roots: this.#roots,
+      shunned: this.#shunned,
       onReport: (report, from) => this.#take(report, from),
       onCrash: (cause, path) => this.#recover(cause, path),
     });
@@ -185,15 +203,14 @@ export class Catalog {
 
   /** The first run and the end of each stage go out at once; the rest is merged. */
   #schedule(): void {
-    const isRead = this.#stage === 'reading' && this.#filesDone === this.#filesFound;
     const isFirst = this.#options.follow && this.#stage !== 'loaded' && this.#snapshot.runs.length === 0;
     const pause = PUBLISH_EVERY[this.#stage === 'loaded' ? 'following' : 'loading'] / this.#haste;
-    this.#publication.request(isRead || isFirst || this.#stage === 'inspected' ? 0 : pause);
+    this.#publication.request(this.#isRead || isFirst || this.#stage === 'inspected' ? 0 : pause);
   }
 
   *#publish(): Generator<void> {
     const stage = this.#stage;
-    const isRead = stage === 'reading' && this.#filesDone === this.#filesFound;
+    const isRead = this.#isRead;
     const isLoaded = stage === 'inspected' || stage === 'loaded';
     const loading = isLoaded ? undefined : {filesDone: this.#filesDone, filesFound: this.#filesFound};
     if (isRead || isLoaded) yield* this.#lookUpMentions();
@@ -203,7 +220,7 @@ export class Catalog {
     }
     // Printed output shows nothing before the end.
     if (!this.#options.follow && !isLoaded) return this.#set({loading});
-    const pass = stage === 'loaded' ? 'following' : isLoaded ? 'loaded' : 'loading';
+    const pass = passAt(stage);
     const runs = yield* this.#assembler.assemble(pass);
     if (isLoaded) this.#stage = 'loaded';
     this.#set({runs, problems: this.#problems(pass), loading});
@@ -224,9 +241,9 @@ export class Catalog {
     }
   }
 
-  #problems(stage: Stage): Problem[] {
+  #problems(pass: Pass): Problem[] {
     const troubles = Array.from(this.#troubles, ([file, message]) => ({file, message}));
-    return [...this.#assembler.problems(stage), ...troubles].sort((a, b) => ascending(a.file, b.file));
+    return [...this.#assembler.problems(pass), ...troubles].sort((a, b) => ascending(a.file, b.file));
   }
 
   #watch(): void {

@@ -72,7 +72,7 @@ export type Report =
   | {readonly kind: 'jobs'; readonly list: JobList}
   | {readonly kind: 'update'; readonly update: Update}
   /** A job has been read to its end for the first time. */
-  | {readonly kind: 'done'; readonly path: string}
+  | {readonly kind: 'done'}
   | {readonly kind: 'gone'; readonly path: string}
   /** Why a path cannot be read; without a message, that it can be again. */
   | {readonly kind: 'trouble'; readonly path: string; readonly message?: string | undefined}

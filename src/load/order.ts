@@ -1,11 +1,9 @@
+import {ascending} from 'd3-array';
+
 /** Text that sorts as people count: `run2` before `run10`, letter case aside, a folder right before what is in it. */
 function naturalKey(name: string): string {
   const padded = name.toLowerCase().replace(/\d+/g, digits => digits.padStart(20, '0'));
   return `${padded.replaceAll('/', '\x01')}\0${name}`;
-}
-
-export function ascending<Key extends string | number>(a: Key, b: Key): number {
-  return a < b ? -1 : a > b ? 1 : 0;
 }
 
 export function haveSameItems<Item>(a: readonly Item[], b: readonly Item[]): boolean {

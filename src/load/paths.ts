@@ -1,5 +1,5 @@
 /** Paths here are absolute and normal, which makes these much quicker than their kin in `node:path`. */
-import {sep} from 'node:path';
+import {basename, sep} from 'node:path';
 
 export function child(folder: string, name: string): string {
   return folder.endsWith(sep) ? folder + name : folder + sep + name;
@@ -8,6 +8,11 @@ export function child(folder: string, name: string): string {
 /** Whether `path` is `folder` or lies below it. */
 export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(child(folder, ''));
+}
+
+/** A file's name without its ending. */
+export function stemOf(path: string): string {
+  return basename(path).replace(/\.[^.]*$/, '');
 }
 
 /** The folders above a path, the nearest first. */

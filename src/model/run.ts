@@ -1,4 +1,6 @@
+import {ascending} from 'd3-array';
 import type {Metric} from './metric.ts';
+import type {Range} from './series.ts';
 
 export type ConfigValue = string | number | boolean | null;
 /** Flat: nested keys are joined with dots, and a list is its JSON text. */
@@ -93,7 +95,7 @@ export type About = {
   /** How earlier attempts ended, oldest first. */
   readonly earlierStops: readonly Stop[];
   /** Stretches of steps whose line was printed without its loss, which is how Megatron shows NaN. */
-  readonly lostLoss: readonly {readonly from: number; readonly to: number}[];
+  readonly lostLoss: readonly Range[];
 };
 
 export type SourceFile = {
@@ -164,6 +166,6 @@ export function byStep(a: Checkpoint, b: Checkpoint): number {
   return (
     (a.step ?? Number.MAX_VALUE) - (b.step ?? Number.MAX_VALUE) ||
     (a.savedAt ?? 0) - (b.savedAt ?? 0) ||
-    (a.name < b.name ? -1 : a.name > b.name ? 1 : 0)
+    ascending(a.name, b.name)
   );
 }

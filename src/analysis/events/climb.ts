@@ -31,9 +31,15 @@ export function findClimb(value: Float64Array, least: number): Climb | undefined
   const stayed = levelOf(value, start, count) > bar && count - start >= least;
   // The lowest of many levels lies below the curve, so the rise must also show against the stretch before it.
   const clearRise = RATIO(to, Math.max(from, levelOf(value, start - Math.max(5, start >> 2), start)));
-  const beyondNoise = clearRise > Math.max(0.3, (count - start >= 50 ? 2.5 : count >= 20 ? 3.5 : 4.5) * noise);
+  const beyondNoise = clearRise > Math.max(0.3, deviationsNeeded(count, count - start) * noise);
   if (!stayed || !beyondNoise || wanders(levels.slice(0, lastLow + 1), rise)) return undefined;
   return isRecovering(value.subarray(start), from, to) ? undefined : {start, from, to};
+}
+
+/** The fewer points a curve and its climb have, the further beyond the noise the rise must be. */
+function deviationsNeeded(points: number, climbing: number): number {
+  if (climbing >= 50) return 2.5;
+  return points >= 20 ? 3.5 : 4.5;
 }
 
 /** A quick bound that spares most healthy curves the rest: the lowest of a few hundred evenly spread points. */

@@ -3,7 +3,7 @@ import {firstFrom} from '../../model/series.ts';
 import {findClimb} from './climb.ts';
 import {type Curve, chasesMovingTarget, curveFor} from './curve.ts';
 import {changeText, type Finding, stepsText} from './finding.ts';
-import {type Gaps, gapsFor, LASTING_POINTS, lostLossOf} from './gaps.ts';
+import {type Gaps, gapsFor, isForGood, LASTING_POINTS, lostLossOf} from './gaps.ts';
 import {levelOf} from './robust.ts';
 
 /** The step from which the loss is no number any more, and how that shows, as words that follow its name. */
@@ -33,7 +33,7 @@ export function findDivergence(run: Run, gaps: Gaps): Finding | undefined {
 
 function nonFiniteLoss(run: Run, gaps: Gaps): Collapse | undefined {
   const gap = gapsFor(run, gaps, 'loss').at(-1);
-  if (!gap?.lasting || gap.points < LASTING_POINTS) return undefined;
+  if (!gap || !isForGood(gap)) return undefined;
   return {step: gap.from, text: `has been ${gap.shown} since ${stepsText(gap.from)}`};
 }
 

@@ -25,6 +25,10 @@ export type Gaps = ReadonlyMap<string, readonly Gap[]>;
 /** Points in a row that show a fault to be lasting rather than the newest of some passing ones. */
 export const LASTING_POINTS = 3;
 
+export function isForGood({lasting, points}: Gap): boolean {
+  return lasting && points >= LASTING_POINTS;
+}
+
 export function* findGaps(run: Run): Work<Gaps> {
   const gaps = new Map<string, Gap[]>();
   // Counted in points of a plain pass.

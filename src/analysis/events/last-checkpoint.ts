@@ -17,16 +17,21 @@ export function withCheckpoints(findings: Finding[], run: Run, healthyUntil: num
   const unplaced = run.checkpoints.findLast(checkpoint => checkpoint.step === undefined && isUsable(checkpoint));
 
   return findings.map(finding => {
-    const {kind, step, severity, detail} = finding;
+    const {kind, severity, detail} = finding;
     const endedHealthy = kind === 'crash' && severity === 'fatal' && healthyUntil === Infinity;
     const checkpoint = lastBefore(usable, finding) ?? (endedHealthy ? unplaced : undefined);
-    const before = step > healthyUntil ? 'before the divergence' : kind === 'overfit' ? 'up to then' : 'before it';
+    const before = whenText(finding, healthyUntil);
     const adding = (sentence: string): RunEvent => ({...finding, checkpoint, detail: `${detail} ${sentence}`});
     if (checkpoint) return adding(`Last usable checkpoint ${before}: ${checkpoint.name}.`);
     const gone = lastBefore(whole, finding);
     if (gone) return adding(`The last checkpoint ${before}, ${gone.name}, is not on disk.`);
     return hasSteps && severity !== 'note' ? adding(`No usable checkpoint ${before}.`) : finding;
   });
+}
+
+function whenText({kind, step}: Finding, healthyUntil: number): string {
+  if (step > healthyUntil) return 'before the divergence';
+  return kind === 'overfit' ? 'up to then' : 'before it';
 }
 
 function lastBefore(checkpoints: readonly Checkpoint[], {kind, step}: Finding): Checkpoint | undefined {

@@ -5,10 +5,12 @@ import type {Run} from '../../model/run.ts';
 import {firstWhere, type Range, within} from '../../model/series.ts';
 import {curveFor} from './curve.ts';
 import {type Finding, stepsText} from './finding.ts';
-import {type Gap, type Gaps, gapsFor, LASTING_POINTS, lostLossOf} from './gaps.ts';
+import {type Gap, type Gaps, gapsFor, isForGood, lostLossOf} from './gaps.ts';
 
 const MOST_LISTED = 10;
 const STEPS_NAMED = 6;
+/** Gaps are collected only up to a bound, so a count near that may be too low to state. */
+const COUNTLESS = 900;
 /** Points in a row that loss scaling may need: while it first settles, and later on. */
 const OVERFLOWS_IN_A_ROW = {atFirst: 25, later: 10};
 
@@ -40,10 +42,6 @@ function finding({name, from}: Gap, severity: Finding['severity'], detail: strin
   return {kind: 'non-finite', step: from, metric: name, severity, detail};
 }
 
-function isForGood({lasting, points}: Gap): boolean {
-  return lasting && points >= LASTING_POINTS;
-}
-
 function sentence({name, from, to, shown, points, lasting}: Gap, companions: number): string {
   const subject = companions > 0 ? `${name} and ${counted(companions, 'other metric')}` : name;
   const [is, was] = companions > 0 ? ['are', 'were'] : ['is', 'was'];
@@ -53,7 +51,7 @@ function sentence({name, from, to, shown, points, lasting}: Gap, companions: num
 }
 
 function again(times: number): string {
-  if (times > 900) return ' It keeps happening.';
+  if (times > COUNTLESS) return ' It keeps happening.';
   return times > 0 ? ` It happens ${counted(times, 'more time')}.` : '';
 }
 

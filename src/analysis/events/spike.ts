@@ -48,19 +48,15 @@ function standingOut(jumps: readonly Jump[], points: number): readonly Jump[] {
   const blips = jumps.filter(({start, end}) => end - start === 1).length;
   const frequent = blips > Math.min(points / 100, 1000);
   const habit = ranked[length >> 1].score < UNMISTAKABLE ? many || frequent : many && frequent;
-  const bar = habit ? 2 * ranked[many ? CROWD : length >> 1].score : many ? UNMISTAKABLE : 0;
+  const usual = ranked[many ? CROWD : length >> 1].score;
+  const least = many ? UNMISTAKABLE : 0;
+  const bar = habit ? 2 * usual : least;
   return ranked.filter(({score}) => score >= bar).slice(0, MOST_LISTED);
 }
 
 function describe(run: Run, {name, step}: Curve, jump: Jump): Finding {
   const {start, peak, end, level, height} = jump;
   const top = peak === start ? '' : ` (at ${stepsText(step[peak])})`;
-  const ending =
-    end === step.length
-      ? 'has not come back yet'
-      : end - start === 1
-        ? 'came straight back'
-        : `took ${counted(step[end] - step[start], 'step')} to come back`;
   const gradient = gradientText(run, step[start - 1], step[peak]);
   const mild = end < step.length && !gradient && isHardBatch(jump);
   return {
@@ -68,8 +64,13 @@ function describe(run: Run, {name, step}: Curve, jump: Jump): Finding {
     step: step[start],
     metric: name,
     severity: mild ? 'note' : 'warning',
-    detail: `${name} jumped ${changeText(level, height)}${top} and ${ending}${gradient}.`,
+    detail: `${name} jumped ${changeText(level, height)}${top} and ${endingText(step, jump)}${gradient}.`,
   };
+}
+
+function endingText(step: Float64Array, {start, end}: Jump): string {
+  if (end === step.length) return 'has not come back yet';
+  return end - start === 1 ? 'came straight back' : `took ${counted(step[end] - step[start], 'step')} to come back`;
 }
 
 /** One point that is not far out: by less than two thirds, or by little for a curve with over 20% of noise. */

@@ -3,8 +3,8 @@
  *
  * 1. `spotCheckpoints` on the listing of every folder, the opened one included. A checkpoint that is a folder is told
  *    from its own listing, so that its `path` is the folder just listed.
- * 2. The files directly in such a folder are read as usual: `checkpoint-N/trainer_state.json` holds the history. Where
- *    `holdsOnlyParts` says so, its subfolders are not listed: they are many, and would pass for checkpoints themselves.
+ * 2. Where `holdsOnlyParts` says so, such a folder's subfolders are not listed: they are many, and would pass for
+ *    checkpoints themselves. Its `trainer_state.json` may still be read, as that holds the history.
  * 3. `inspectCheckpoint` on each, off the main thread and after the first chart. Again while it is `partial`, and when
  *    its time of change moves, since `last.ckpt` is overwritten in place. It takes its own result as well.
  * 4. `lookUpMentions`, off the main thread, on the mentions of a run: they may lie outside the opened folders, or have

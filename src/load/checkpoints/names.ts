@@ -58,6 +58,12 @@ export function countsIn(name: string): Counts {
   return {step: step ? numberOf(step) : undefined, epoch: epoch ? numberOf(epoch) : undefined};
 }
 
+/** The number that tells a checkpoint from the others of its training, whatever it counts. */
+export function numberIn(name: string): number | undefined {
+  const {step, epoch, number} = countsIn(name);
+  return step ?? epoch ?? number;
+}
+
 function plainNumberIn(name: string): Counts {
   const last = LAST_NUMBER.exec(name);
   const match = last ?? FIRST_NUMBER.exec(name);

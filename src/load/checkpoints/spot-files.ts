@@ -1,7 +1,7 @@
 import {group} from 'd3-array';
 import type {Layout} from '../../model/run.ts';
 import {type Entry, type Spotted, STORE} from './found.ts';
-import {CHECKPOINT_WORD, CHOSEN_WORD, countsIn, ENDING, SURE_ENDING, words} from './names.ts';
+import {CHECKPOINT_WORD, CHOSEN_WORD, countsIn, ENDING, numberIn, SURE_ENDING, words} from './names.ts';
 
 /** What follows the prefix in the files of a TensorFlow checkpoint. */
 export const TENSORFLOW_ENDING = /\.(?:index|meta|data-\d+-of-\d+)$/;
@@ -14,7 +14,7 @@ const NO_MODEL_WORD = words(
     '\\d+-of-\\d+',
 );
 /** Names a file that is saved beside the weights, to resume from. */
-export const COMPANION = /^(?:.*[-_.])?(?:optim|optimi[sz]er|opt|scheduler|scaler|rng)(?![a-z])/i;
+const COMPANION = /^(?:.*[-_.])?(?:optim|optimi[sz]er|opt|scheduler|scaler|rng)(?![a-z])/i;
 const RANK = /[-_.]rank[-_]?\d+(?=\.[a-z.]+$)/i;
 
 /** The checkpoints among the files of the folder called `folderName`. */
@@ -35,9 +35,8 @@ function spotPrefixes(names: readonly string[], hasStateFile: boolean): Spotted[
   return [...group(names, name => name.replace(TENSORFLOW_ENDING, ''))]
     .filter(([prefix, files]) => {
       if (hasStateFile) return true;
-      const {step, epoch, number} = countsIn(prefix);
       const isTensorFlow = CHECKPOINT_WORD.test(prefix) || files.some(file => /\d$/.test(file));
-      return isTensorFlow && ((step ?? epoch ?? number) !== undefined || CHOSEN_WORD.test(prefix));
+      return isTensorFlow && (numberIn(prefix) !== undefined || CHOSEN_WORD.test(prefix));
     })
     .map(([name, files]) => ({name, layout: 'tensorflow', files}));
 }
@@ -46,19 +45,14 @@ function spotPrefixes(names: readonly string[], hasStateFile: boolean): Spotted[
 function spotWeights(names: readonly string[], folderName: string, hasLastCheckpoint: boolean): Spotted[] {
   const inStore = STORE.test(folderName);
   const isCompanion = (name: string): boolean => COMPANION.test(name) && !MODEL_WORD.test(name) && !name.includes('=');
-  const companions = group(names.filter(isCompanion), numberKey);
+  const companions = group(names.filter(isCompanion), numberIn);
   const weights = names.filter(name => !isCompanion(name) && isCheckpointFile(name.replace(RANK, ''), inStore));
   return [...group(weights, name => name.replace(RANK, '')).values()].map(files => {
     const name = files.sort()[0];
-    const key = companions.size > 0 ? numberKey(name) : undefined;
+    const key = companions.size > 0 ? numberIn(name) : undefined;
     const layout = layoutOfFile(name, folderName, hasLastCheckpoint);
     return {name, layout, files: key === undefined ? files : [...files, ...(companions.get(key) ?? [])]};
   });
-}
-
-function numberKey(name: string): number | undefined {
-  const {step, epoch, number} = countsIn(name);
-  return step ?? epoch ?? number;
 }
 
 function isCheckpointFile(name: string, inStore: boolean): boolean {

@@ -1,7 +1,7 @@
 import type {Layout} from '../../model/run.ts';
 import {COPY_FOLDER} from '../layout.ts';
 import type {Entry, Spotted} from './found.ts';
-import {countsIn} from './names.ts';
+import {numberIn} from './names.ts';
 
 /** A folder has the layout if it is `named` so and has an entry that matches each of `holds`. */
 type Rule = {readonly layout: Layout; readonly named?: RegExp; readonly holds?: readonly RegExp[]};
@@ -53,10 +53,5 @@ export function layoutOfFolder(name: string, entries: readonly Entry[], files: r
   if (rule) return rule.layout;
   if (/^\d+$/.test(name) && has(ORBAX_ITEM) && entries.every(entry => entry.kind === 'folder')) return 'orbax';
   const isPlain = SURELY_PLAIN.test(name) || (MAYBE_PLAIN.test(name) && has(WEIGHTS));
-  return isPlain && !has(LOGS) && !files.some(isCounted) ? 'file' : undefined;
-}
-
-function isCounted({name}: Spotted): boolean {
-  const {step, epoch, number} = countsIn(name);
-  return (step ?? epoch ?? number) !== undefined;
+  return isPlain && !has(LOGS) && !files.some(file => numberIn(file.name) !== undefined) ? 'file' : undefined;
 }

@@ -1,6 +1,6 @@
 import {group, max} from 'd3-array';
 import type {Metric} from '../../model/metric.ts';
-import {findRole} from '../../model/roles.ts';
+import {inRole} from '../../model/roles.ts';
 import type {Checkpoint, Layout} from '../../model/run.ts';
 import {lastUpTo, type Series} from '../../model/series.ts';
 import {fittestStepOf} from './fitness.ts';
@@ -32,17 +32,11 @@ export function timelineOf(
   stepsAreEpochs: boolean,
   hasNoCounter: boolean,
 ): Timeline {
-  const lead = metrics.get(findRole(metrics, 'loss') ?? '') ?? metrics.values().next().value;
+  const lead = inRole(metrics, 'loss') ?? metrics.values().next().value;
   const lastStep = lead?.step.at(-1);
-  const epochs = stepsAreEpochs && lead ? {step: lead.step, value: lead.step} : undefined;
+  const epochs = stepsAreEpochs && lead ? {step: lead.step, value: lead.step} : inRole(metrics, 'epoch');
   const fittestStep = stepsAreEpochs ? fittestStepOf(metrics) : undefined;
-  return {
-    lastStep,
-    stepsAreEpochs,
-    hasNoCounter,
-    fittestStep,
-    epochs: epochs ?? metrics.get(findRole(metrics, 'epoch') ?? ''),
-  };
+  return {lastStep, epochs, stepsAreEpochs, hasNoCounter, fittestStep};
 }
 
 /** The checkpoints with the steps that their names give. One that a file has given a step keeps it. */

@@ -7,14 +7,16 @@ import {peek, statOf} from './files.ts';
 const OPENING_BYTES = 4096;
 const COMPARED_LENGTH = 1024;
 
+/** A copy that is to be read, and what the other copies of its training are known by. */
+type Training = {path: string; bytes: number; olderCopies: string[]; opening: string; target: string | undefined};
+
 /**
  * Which of the trainer states in a folder's checkpoints to read. Each repeats the history so far, so the newest is
  * enough; but a copy whose history opens differently, or that aims at another step, may be left from another
  * training, whose newest is read as well.
  */
 export function chooseCopies(folder: string, checkpoints: readonly string[]): Job[] {
-  const trainings: {opening: string; target: string | undefined; path: string; bytes: number; olderCopies: string[]}[] =
-    [];
+  const trainings: Training[] = [];
   for (const name of checkpoints.toSorted((a, b) => numberOf(b) - numberOf(a))) {
     const path = child(child(folder, name), TRAINER_STATE);
     const stats = statOf(path);

@@ -57,8 +57,9 @@ export class Scanner {
   /** By real path. */
   readonly #folders = new Map<string, Folder>();
   readonly #files = new Set<string>();
+  /** The real path of each file that was reached through a link. */
   readonly #realOf = new Map<string, string>();
-
+  /** The folders that hold event files. */
   readonly #withEvents = new Set<string>();
   /** Paths that the user gave and that lead to nothing readable yet. */
   readonly #awaited = new Map<string, string>();
@@ -82,7 +83,6 @@ export class Scanner {
       if (!kind) continue;
       const real = realPathOf(path);
       this.#realRoots.push(real);
-
       if (kind === 'folder') folders.push({path, real, kind: 'root', activeAt: 0});
       else jobs.push(...this.#admit({path, real}, {named: true}));
     }
@@ -242,21 +242,14 @@ export class Scanner {
       files.filter(file => mayBeLog(file.name, folderName)),
       file => file.name,
     );
-    const kept = new Set(
-      withoutCrowds(
-        folder.path,
-        likely.map(file => file.name),
-      ),
-    );
+    const names = likely.map(file => file.name);
+    const kept = new Set(withoutCrowds(folder.path, names));
     return likely.filter(file => kept.has(file.name));
   }
 
   #chooseCopies(folder: Folder): Job[] {
-    const names = (folder.inner ?? []).map(({path}) => basename(path));
-    const chosen = chooseCopies(
-      folder.path,
-      names.filter(name => COPY_FOLDER.test(name)),
-    );
+    const names = (folder.inner ?? []).map(({path}) => basename(path)).filter(name => COPY_FOLDER.test(name));
+    const chosen = chooseCopies(folder.path, names);
     // The copies read so far stay while a newer one is unfinished, as it will be for good if its job was killed.
     const kept = folder.copies?.length && !chosen.every(endsWhole) ? folder.copies : [];
     const paths = [...new Set([...chosen.map(job => job.path), ...kept])];

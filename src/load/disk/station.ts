@@ -191,10 +191,9 @@ export class Station {
         this.#tails.set(next.path, tail);
         yield* this.#poll(tail);
       }
-
       if (tail.isSound) break;
     }
-    this.#reports.push({kind: 'done', path: job.path});
+    this.#reports.push({kind: 'done'});
   }
 
   *#poll(tail: Tail): Generator<void> {

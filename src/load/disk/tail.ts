@@ -132,8 +132,10 @@ export class Tail {
       this.#reading.discard();
       this.#reading = undefined;
       this.#batches = [];
-      if (this.#shown === 'present') this.#older = {bytes: before.size, inode: before.ino, since: now};
-      if (this.#shown === 'present') this.#shown = 'older';
+      if (this.#shown === 'present') {
+        this.#older = {bytes: before.size, inode: before.ino, since: now};
+        this.#shown = 'older';
+      }
     }
     this.#watchedGrow ||= before !== undefined && stats.size > before.size && stats.ino === before.ino;
     this.hasChanged = before !== undefined;
@@ -204,9 +206,10 @@ export class Tail {
     if (!this.#older) return false;
     const now = this.#around.now();
     const isDocument = this.#reading?.format.rewritten;
-    const isWhole = size >= this.#older.bytes || ino !== this.#older.inode || isDocument;
-    if (isWhole && this.#reading?.hasGiven && (this.isSound || (!isDocument && size >= this.#older.bytes)))
-      return false;
+    const hasCaughtUp = size >= this.#older.bytes;
+    const isReplaced = ino !== this.#older.inode;
+    const isAsGood = isDocument ? this.isSound : hasCaughtUp || (isReplaced && this.isSound);
+    if (isAsGood && this.#reading?.hasGiven) return false;
     return now - (isDocument ? this.activeAt : this.#older.since) < GRACE;
   }
 

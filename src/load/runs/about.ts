@@ -1,4 +1,4 @@
-import {greatest, least, max} from 'd3-array';
+import {greatest, least, max, min} from 'd3-array';
 import type {About, SourceFile, Stop} from '../../model/run.ts';
 import {inOrder, profileOf} from './profile.ts';
 import {type Group, hasPoints, type Source} from './source.ts';
@@ -94,7 +94,7 @@ export function filesOf(sources: Group): SourceFile[] {
 
 function fileOf({path, format, bytes, modifiedAt, notes, series, growth}: Source): SourceFile {
   const steps = [...series.values()].map(({step}) => step);
-  const firstStep = least(steps.map(step => step[0]));
+  const firstStep = min(steps, step => step[0]);
   const lastStep = max(steps, step => step[step.length - 1]);
   return {path, format, bytes, modifiedAt, hasOutput: notes.hasOutput ?? false, firstStep, lastStep, growth};
 }

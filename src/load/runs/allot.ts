@@ -5,6 +5,7 @@ import {memo} from '../../model/memo.ts';
 import type {Found} from '../checkpoints/index.ts';
 import {locate} from '../checkpoints/mentions.ts';
 import {haveSameItems} from '../order.ts';
+import {stemOf} from '../paths.ts';
 import {currentOf} from './attach.ts';
 import {outputFoldersOf} from './link.ts';
 import {profileOf} from './profile.ts';
@@ -19,6 +20,8 @@ export type Allotment = {
 
 /** Seconds after its last point in which a training may still be saving. */
 const SAVING = 600;
+/** The most trainings of one folder whose times are held against that of a checkpoint. */
+const MOST_TIMED = 64;
 
 /** Where the checkpoints that a source names may be, and the names and folders of those that it saved itself. */
 type Cites = {
@@ -67,7 +70,11 @@ const homesOf = memo((sources: Group): string[] => [...new Set(sources.map(sourc
 function indexed(groups: readonly Group[], keysOf: (sources: Group) => readonly string[]): Map<string, Group[]> {
   const index = new Map<string, Group[]>();
   for (const sources of groups) {
-    for (const key of keysOf(sources)) if (!index.get(key)?.push(sources)) index.set(key, [sources]);
+    for (const key of keysOf(sources)) {
+      const known = index.get(key);
+      if (known) known.push(sources);
+      else index.set(key, [sources]);
+    }
   }
   return index;
 }
@@ -130,9 +137,7 @@ function ownerAmong(claimants: readonly Group[]): (found: Found) => Group | unde
     sources.flatMap(({job}) => [job.path, ...(job.olderCopies ?? [])].map(dirname)),
   );
   const byMention = indexed(claimants, sources => [...new Set(sources.flatMap(source => citesOf(source).names))]);
-  const byStem = indexed(claimants, sources => [
-    ...new Set(sources.map(({path}) => basename(path).replace(/\.[^.]*$/, ''))),
-  ]);
+  const byStem = indexed(claimants, sources => [...new Set(sources.map(({path}) => stemOf(path)))]);
   const current = currentOf(claimants);
   return ({path, name, savedAt = NaN}) => {
     const mentioning = byMention.get(basename(path)) ?? [];
@@ -141,7 +146,7 @@ function ownerAmong(claimants: readonly Group[]): (found: Found) => Group | unde
     const wasRunning = (sources: Group): boolean =>
       sources.some(source => profileOf(source).start <= savedAt && savedAt <= profileOf(source).end + SAVING);
     const only = (groups: readonly Group[] = []): Group | undefined => (groups.length === 1 ? groups[0] : undefined);
-    const pool = mentioning.length > 0 ? mentioning : claimants.slice(-64);
+    const pool = mentioning.length > 0 ? mentioning : claimants.slice(-MOST_TIMED);
     return (
       only(byCopy.get(path)) ??
       only(mentioning) ??

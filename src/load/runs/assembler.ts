@@ -9,7 +9,7 @@ import {Shelves} from './shelves.ts';
 import {FileRecord, type Group, keyOf, type Source} from './source.ts';
 
 /** The first pass after loading is `loaded`, and all later ones are `following`. */
-export type Stage = 'loading' | 'loaded' | 'following';
+export type Pass = 'loading' | 'loaded' | 'following';
 
 /** Turns what the files gave into runs. Taking news is cheap; the work is done in `assemble`, for what has changed. */
 export class Assembler {
@@ -53,13 +53,13 @@ export class Assembler {
   }
 
   /** What is wrong in the files, and the files that the user asked for by name and that are part of no run. */
-  problems(stage: Stage): Problem[] {
+  problems(pass: Pass): Problem[] {
     const problems: Problem[] = [];
     for (const [file, {isNamed, sources, problems: own}] of this.#files) {
       if (own.length === 0 && !isNamed) continue;
       const isUsed = sources.some(source => this.#idOf.has(keyOf(source)));
       if (isUsed || isNamed || sources[0].format !== 'config') problems.push(...own);
-      if (isUsed || own.length > 0 || stage === 'loading') continue;
+      if (isUsed || own.length > 0 || pass === 'loading') continue;
       problems.push({
         file,
         message: sources.at(0)?.notes.deleted ? 'is of a deleted run' : 'holds no metrics or checkpoints',
@@ -70,10 +70,10 @@ export class Assembler {
   }
 
   /** The runs, in natural order by name. Yields often, and news that comes meanwhile is for the next call. */
-  *assemble(stage: Stage): Generator<void, Run[]> {
+  *assemble(pass: Pass): Generator<void, Run[]> {
     const builtById = new Map<string, Built>();
-    for (const training of yield* this.#trainings(stage)) {
-      const id = this.#idFor(training, stage, builtById);
+    for (const training of yield* this.#trainings(pass)) {
+      const id = this.#idFor(training, pass, builtById);
       const before = this.#builtById.get(id);
       if (before && isUnchanged(before, training)) builtById.set(id, before);
       else {
@@ -86,7 +86,7 @@ export class Assembler {
     return yield* this.#roster.named([...builtById.values()]);
   }
 
-  *#trainings(stage: Stage): Generator<void, Training[]> {
+  *#trainings(pass: Pass): Generator<void, Training[]> {
     for (const home of [...this.#staleHomes]) {
       this.#staleHomes.delete(home);
       const groups = yield* cluster([...(this.#sourcesByHome.get(home) ?? [])]);
@@ -97,7 +97,7 @@ export class Assembler {
       yield;
     }
     const groups = yield* link([...this.#groupsByHome.values()].flat());
-    const {owned, unowned} = yield* allot(groups, yield* this.#shelves.all(stage !== 'loading'));
+    const {owned, unowned} = yield* allot(groups, yield* this.#shelves.all(pass !== 'loading'));
     return [
       ...groups.map(sources => ({
         home: sources[0].home,
@@ -110,8 +110,8 @@ export class Assembler {
   }
 
   /** Once loading is over, a run keeps its id even when it gains a file that would give it another. */
-  #idFor(training: Training, stage: Stage, taken: ReadonlyMap<string, unknown>): string {
-    for (const source of stage === 'following' ? training.sources : []) {
+  #idFor(training: Training, pass: Pass, taken: ReadonlyMap<string, unknown>): string {
+    for (const source of pass === 'following' ? training.sources : []) {
       const former = this.#idOf.get(keyOf(source));
       if (former !== undefined && !taken.has(former)) return former;
     }

@@ -4,6 +4,9 @@ import {isNamedLikeLog} from '../../formats/job-log/claims.ts';
 import {isNamedByTrainer} from '../layout.ts';
 import type {Group, Source} from './source.ts';
 
+/** Among more trainings than this, lying beside them says nothing of which one a file is about. */
+const MOST_NEAR = 64;
+
 /** Gives each bundle of sources without points to the training that it is about, or makes it one, or leaves it out. */
 export function* attach(logs: readonly Group[], loose: readonly Group[]): Generator<void, Group[]> {
   if (loose.length === 0) return [...logs];
@@ -64,7 +67,7 @@ function ownersOf(bundle: Group, tiedBy: (tie: string) => Source[][], groups: re
   // Hugging Face starts an event folder at each launch, whether or not that gets to log anything.
   const isRelaunch = inLaunch.length === 0 && source.format === 'tfevents';
   const near = isRelaunch ? groups.filter(group => group.some(it => it.format === 'trainer-state')) : inLaunch;
-  if (near.length > 64) return [];
+  if (near.length > MOST_NEAR) return [];
   const owner = near.length === 1 ? near[0] : currentOf(near);
   return owner && mayOwn(owner, source) ? [owner] : [];
 }

@@ -2,6 +2,7 @@ import {basename} from 'node:path';
 import {group, sort} from 'd3-array';
 import {firstWhere} from '../../model/series.ts';
 import {sortedByName} from '../order.ts';
+import {stemOf} from '../paths.ts';
 import {attach} from './attach.ts';
 import {
   areBranches,
@@ -35,7 +36,11 @@ export function* cluster(all: readonly Source[]): Generator<void, Group[]> {
   const unions = new Unions(logs);
   if (logs.length > 1) {
     const witnesses = logs.flatMap(witnessesOf);
-    for (const source of witnesses) yield void profileOf(source);
+    // Profiles are remembered, so making them one at a time keeps the slices below short.
+    for (const source of witnesses) {
+      profileOf(source);
+      yield;
+    }
     joinById(unions, witnesses);
     yield* joinMirrors(unions, witnesses);
     yield* joinResumes(unions, witnesses);
@@ -108,7 +113,7 @@ function likeliestBefore(later: Source, candidates: readonly Source[], unions: U
 
 function isNamedAfter(later: Source, earlier: Source): boolean {
   if (later.notes.title !== undefined && later.notes.title === earlier.notes.title) return true;
-  const stem = basename(earlier.path).replace(/\.[^.]*$/, '');
+  const stem = stemOf(earlier.path);
   const name = basename(later.path);
   return name !== basename(earlier.path) && name.startsWith(stem) && /^[._-]/.test(name.slice(stem.length));
 }

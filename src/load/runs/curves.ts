@@ -11,7 +11,7 @@ const SCHEDULED =
   /(?:^|_)(?:lr|learning_rate|epochs?|steps?|iter|iteration|samples|tokens|size|scale|time|percentage)(?:_|$)/;
 
 /** A name without what mirrors add to it: `train/loss` is `loss`, and `eval/loss` is `eval_loss`. */
-export function keyOf(name: string): string {
+export function metricKey(name: string): string {
   return plainName(name)
     .replace(/^train(?:ing)?_(?=.)/, '')
     .replace(/^(?:val|valid|validation)_/, 'eval_');
@@ -24,7 +24,7 @@ export function namesByKey(metrics: ReadonlyMap<string, Series>): Map<string, st
     const name = findRole(metrics, role);
     if (name) names.set(`${role}\0`, name);
   }
-  for (const name of metrics.keys()) if (!names.has(keyOf(name))) names.set(keyOf(name), name);
+  for (const name of metrics.keys()) if (!names.has(metricKey(name))) names.set(metricKey(name), name);
   return names;
 }
 

@@ -12,7 +12,10 @@ import {anyPair, Unions, witnessesOf} from './unions.ts';
 
 /** Across folders, a value or two in common is not enough. */
 const LEAST_COMPARED = 3;
+/** Of many trainings started in one folder, this many on each side in the order of their probes are compared. */
 const NEIGHBOURS = 8;
+/** The most trainings compared of those that name one output folder. */
+const MOST_POINTING = 64;
 
 /** The folders that a training's files say it writes to, as far as one can guess where it was started. */
 export const outputFoldersOf = memo((sources: Group): string[] => [
@@ -24,13 +27,10 @@ export const outputFoldersOf = memo((sources: Group): string[] => [
 ]);
 
 /** Where a job was started, if its files are of the kind that is left there while the trainer writes elsewhere. */
-const startOf = memo(([{home, format, isTracked}]: Group): string =>
-  format === 'mlflow' || isTracked
-    ? (foldersAbove(home)
-        .find(above => basename(above) === 'mlruns')
-        ?.slice(0, -7) ?? home)
-    : home,
-);
+const startOf = memo(([{home, format, isTracked}]: Group): string => {
+  const store = format === 'mlflow' || isTracked ? foldersAbove(home).find(it => basename(it) === 'mlruns') : undefined;
+  return store ? dirname(store) : home;
+});
 
 const reachOf = memo(([{home}]: Group): string[] => [home, ...foldersAbove(home)]);
 
@@ -40,33 +40,13 @@ const reachOf = memo(([{home}]: Group): string[] => [home, ...foldersAbove(home)
  */
 export function* link(groups: readonly Group[]): Generator<void, Group[]> {
   const logs = groups.filter(sources => sources.some(hasPoints));
-  // Only files of different formats can be linked as mirrors.
-  const isMixed = logs.some(sources => sources.some(source => source.format !== logs[0][0].format));
   const byStart = group(logs, startOf);
   yield;
-  const byOutput = group(
-    logs.flatMap(sources => outputFoldersOf(sources).map(folder => ({sources, folder}))),
-    ({folder}) => placeOfFolder(folder).home,
-  );
-  const inProbeOrder = memo((pool: Group[]) => sort(pool, probeOfGroup));
-  const mirrored = new Map<Group, Group[]>();
-  for (const inner of isMixed ? logs : []) {
-    const {home} = inner[0];
-    const above = reachOf(inner).flatMap(folder => {
-      const pool = byStart.get(folder);
-      return pool && pool.length > 2 * NEIGHBOURS ? nearestIn(inProbeOrder(pool), inner) : (pool ?? []);
-    });
-    const pointing = (byOutput.get(home) ?? []).slice(0, 64).map(({sources}) => sources);
-    for (const outer of new Set([...above, ...pointing])) {
-      if (outer[0].home !== home && anyPair(outer, inner, areWriters))
-        mirrored.set(outer, [...(mirrored.get(outer) ?? []), inner]);
-    }
-    yield;
-  }
-  for (const outer of groups.filter(sources => !sources.some(hasPoints))) {
+  const mirrored = yield* mirrorsAmong(logs, byStart);
+  for (const outer of groups.filter(sources => sources[0].format === 'job-log' && !sources.some(hasPoints))) {
     // A log of nothing but settings and saves, as Megatron's first rank leaves, belongs where it saves.
     const inners = outputFoldersOf(outer).flatMap(folder => byStart.get(placeOfFolder(folder).home) ?? []);
-    if (outer[0].format === 'job-log') mirrored.set(outer, [...new Set(inners)]);
+    mirrored.set(outer, [...new Set(inners)]);
   }
   const tracked = groups.flatMap(sources => sources.find(source => source.format === 'wandb') ?? []);
   if (mirrored.size + tracked.length === 0) return [...groups];
@@ -74,6 +54,35 @@ export function* link(groups: readonly Group[]): Generator<void, Group[]> {
   joinById(unions, tracked);
   for (const [outer, inners] of mirrored) if (inners.length === 1) unions.join(inners[0][0], outer[0]);
   return unions.groups;
+}
+
+/** For each training, those that it mirrors below where it was started or in the folder that it names. */
+function* mirrorsAmong(
+  logs: readonly Group[],
+  byStart: ReadonlyMap<string, Group[]>,
+): Generator<void, Map<Group, Group[]>> {
+  const mirrored = new Map<Group, Group[]>();
+  // Only files of different formats can be linked as mirrors.
+  if (logs.every(sources => sources.every(source => source.format === logs[0][0].format))) return mirrored;
+  const byOutput = group(
+    logs.flatMap(sources => outputFoldersOf(sources).map(folder => ({sources, folder}))),
+    ({folder}) => placeOfFolder(folder).home,
+  );
+  const inProbeOrder = memo((pool: Group[]) => sort(pool, probeOfGroup));
+  for (const inner of logs) {
+    const {home} = inner[0];
+    const above = reachOf(inner).flatMap(folder => {
+      const pool = byStart.get(folder) ?? [];
+      return pool.length > 2 * NEIGHBOURS ? nearestIn(inProbeOrder(pool), inner) : pool;
+    });
+    const pointing = (byOutput.get(home) ?? []).slice(0, MOST_POINTING).map(({sources}) => sources);
+    for (const outer of new Set([...above, ...pointing])) {
+      if (outer[0].home !== home && anyPair(outer, inner, areWriters))
+        mirrored.set(outer, [...(mirrored.get(outer) ?? []), inner]);
+    }
+    yield;
+  }
+  return mirrored;
 }
 
 function areWriters(a: Source, b: Source): boolean {

@@ -87,7 +87,8 @@ export function* nameRuns(namings: readonly Naming[]): Generator<void, string[]>
     const clear = endings.filter(ending => uses.of(ending) === 1);
     const name = meaningful(clear.length > 0 ? clear : endings);
     taken.add([name]);
-    yield void names.push(taken.of(name) === 1 ? name : `${name}~${taken.of(name)}`);
+    names.push(taken.of(name) === 1 ? name : `${name}~${taken.of(name)}`);
+    yield;
   }
   return names;
 }

@@ -1,15 +1,15 @@
+import {ascending, max, min} from 'd3-array';
 import {memo} from '../../model/memo.ts';
 import {type Metric, settleMetrics} from '../../model/metric.ts';
 import {findRole} from '../../model/roles.ts';
 import {NO_POINTS, type Series} from '../../model/series.ts';
-import {ascending} from '../order.ts';
 import {isTelling, namesByKey} from './curves.ts';
 import type {Source} from './source.ts';
 
 /** The outline of a source's points, by which it is compared with others. */
 export type Profile = {
   readonly metrics: ReadonlyMap<string, Metric>;
-  /** Names by `keyOf` and by role, but only of metrics whose values tell trainings apart. */
+  /** Names by `metricKey` and by role, but only of metrics whose values tell trainings apart. */
   readonly telling: ReadonlyMap<string, string>;
   /** The loss, or else the first telling metric. */
   readonly lead: Series;
@@ -27,12 +27,12 @@ export const profileOf = memo(({series, notes}: Source): Profile => {
   const telling = new Map(
     [...namesByKey(metrics)].filter(([, name]) => isTelling(name, metrics.get(name) ?? NO_POINTS)),
   );
-  const [leadName] = [findRole(metrics, 'loss') ?? [...telling.values(), ...metrics.keys()][0]];
+  const leadName = findRole(metrics, 'loss') ?? [...telling.values(), ...metrics.keys()][0];
   const lead = metrics.get(leadName) ?? NO_POINTS;
   const {step} = lead;
   const times = [...series.values()].flatMap(({time}) => (time ? [time[0], time[time.length - 1]] : []));
   const known = times.filter(Number.isFinite);
-  const start = notes.startedAt ?? known.reduce((a, b) => Math.min(a, b), known[0] ?? NaN);
+  const start = notes.startedAt ?? min(known) ?? NaN;
   const last = step[step.length - 1];
   const stride = (last - step[0]) / (step.length - 1) || NaN;
   // The loss may begin later than the training, as when an agent first only gathers experience.
@@ -40,7 +40,7 @@ export const profileOf = memo(({series, notes}: Source): Profile => {
     other => other.step.length > step.length && Math.abs(other.step[other.step.length - 1] - last) <= (stride || 0),
   );
   const first = alongside.reduce((earliest, other) => Math.min(earliest, other.step[0]), step[0]);
-  const end = known.reduce((a, b) => Math.max(a, b), known[0] ?? NaN);
+  const end = max(known) ?? NaN;
   return {metrics, telling, lead, first, last, stride, start, end};
 });
 

@@ -1,6 +1,7 @@
+import {ascending} from 'd3-array';
 import {memo} from '../../model/memo.ts';
 import type {Run} from '../../model/run.ts';
-import {ascending, sortedByName} from '../order.ts';
+import {sortedByName} from '../order.ts';
 import {type Built, firstOf} from './build.ts';
 import {type Naming, nameRuns, namingOf} from './names.ts';
 
@@ -24,7 +25,8 @@ export class Roster {
     const runs: Run[] = [];
     for (const [id, {name}] of this.#entries) {
       const built = byId.get(id);
-      if (built) yield void runs.push(this.#withName(built, name));
+      if (built) runs.push(this.#withName(built, name));
+      yield;
     }
     return runs;
   }

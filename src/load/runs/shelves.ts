@@ -2,7 +2,6 @@ import {dirname} from 'node:path';
 import {isUsable} from '../../model/run.ts';
 import type {Found} from '../checkpoints/index.ts';
 import type {Sighting} from '../messages.ts';
-
 import {type Place, placeOfFolder} from './place.ts';
 
 /** The checkpoints that one folder's training, or trainings, saved. A change makes a new shelf. */
@@ -17,7 +16,7 @@ export type Shelf = Place & {
 /** More checkpoints than this take longer to settle than a key may wait. */
 export const CROWDED = 2000;
 
-/** All checkpoints on disk, and those that were there earlier in this session. */
+/** All checkpoints on disk, and those that were there earlier since the program started. */
 export class Shelves {
   readonly #byPath = new Map<string, Sighting>();
   readonly #pathsByHome = new Map<string, Set<string>>();

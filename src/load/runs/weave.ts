@@ -1,9 +1,9 @@
 /** Makes one set of curves out of all the files of a training. */
 import {group, sort} from 'd3-array';
-import {settleMetrics} from '../../model/metric.ts';
+import {type Metric, settleMetrics} from '../../model/metric.ts';
 import {isHeldOut} from '../../model/roles.ts';
 import {concat, firstFrom, lastUpTo, type Series, slice} from '../../model/series.ts';
-import {compare, keyOf, type Likeness, namesByKey, varies} from './curves.ts';
+import {compare, type Likeness, metricKey, namesByKey, varies} from './curves.ts';
 import {areMirrors} from './evidence.ts';
 import {inOrder, profileOf} from './profile.ts';
 import {type Group, hasPoints, type Source} from './source.ts';
@@ -66,7 +66,10 @@ function* spliced(strand: Group, nameOf: (source: Source, tag: string) => string
     yield;
   }
   const curves: Curves = new Map();
-  for (const [name, pieces] of parts) yield void curves.set(name, concat(pieces.map(piece => piece.series)));
+  for (const [name, pieces] of parts) {
+    curves.set(name, concat(pieces.map(piece => piece.series)));
+    yield;
+  }
   return curves;
 }
 
@@ -87,7 +90,7 @@ function* folded(held: Curves, more: Curves, strand: Group): Generator<void, Cur
   const result = new Map(held);
   const unmatched = new Map(heldSettled);
   for (const [name, metric] of moreSettled) {
-    const keys = [keyOf(name), ...(keysByName.get(name) ?? []).map(([key]) => key)];
+    const keys = [metricKey(name), ...(keysByName.get(name) ?? []).map(([key]) => key)];
     const namesakes = [name, ...keys.flatMap(key => heldByKey.get(key) ?? [])];
     const isSearched = held.size * more.size <= SEARCHED_PAIRS && metric.step.length >= 3 && varies(metric);
     const match = matchOf(metric, unmatched, namesakes, isSearched);
@@ -101,8 +104,6 @@ function* folded(held: Curves, more: Curves, strand: Group): Generator<void, Cur
   return result;
 }
 
-type Settled = Series & {readonly logged: Series};
-
 /** The curve that `metric` copies. One under the same name may also lie wholly before or after it. */
 function matchOf(
   metric: Series,
@@ -114,7 +115,7 @@ function matchOf(
     const other = held.get(name);
     if (!other) continue;
     const {verdict, compared} = compare(other, metric, false);
-    if (verdict === 'apart' ? keyOf(name) === keyOf(namesakes[0]) : verdict !== 'different') {
+    if (verdict === 'apart' ? metricKey(name) === metricKey(namesakes[0]) : verdict !== 'different') {
       if (namesakes.includes(name) || compared >= 3) return {name, verdict};
     }
   }
@@ -122,11 +123,11 @@ function matchOf(
 }
 
 /** Two copies of a curve as one: the denser where both have points, or else the first, and the other beyond its ends. */
-function fullest(first: Settled, second: Settled): Series {
+function fullest(first: Metric, second: Metric): Series {
   if (first.step.length === 0 || second.step.length === 0) return (second.step.length > 0 ? second : first).logged;
   const from = Math.max(first.step[0], second.step[0]);
   const to = Math.min(first.step[first.step.length - 1], second.step[second.step.length - 1]);
-  const density = ({step, logged}: Settled): number =>
+  const density = ({step, logged}: Metric): number =>
     lastUpTo(step, to) + 1 - firstFrom(step, from) + logged.step.length - step.length;
   const [base, other] = density(second) > density(first) ? [second, first] : [first, second];
   const before = slice(other, 0, firstFrom(other.step, base.step[0]));
