@@ -4,6 +4,7 @@ import {findRole, ROLES} from '../model/roles.ts';
 import {byStep, type Run} from '../model/run.ts';
 import {concat} from '../model/series.ts';
 import {mergeAbout} from './runs/about.ts';
+import {withEpochsPlaced} from './runs/amend.ts';
 
 /** Launches as one resumed run, with the id and name of the first that is given. Where steps overlap, the later holds. */
 export function joinRuns(launches: readonly Run[]): Run {
@@ -21,7 +22,7 @@ export function joinRuns(launches: readonly Run[]): Run {
     reached: last.reached,
     stop: last.stop,
     earlierStops: runs.flatMap(run => (run.stop && run !== last ? [...run.earlierStops, run.stop] : run.earlierStops)),
-    metrics: settleMetrics(new Map(logged)),
+    metrics: withEpochsPlaced(settleMetrics(new Map(logged))),
     checkpoints: [...checkpoints.values()].sort(byStep),
     files: runs.flatMap(run => run.files),
   };

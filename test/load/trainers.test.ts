@@ -1,6 +1,7 @@
 /** The habits of particular trainers, which show only when a folder is read whole. */
 import {truncateSync} from 'node:fs';
 import {expect, test} from 'vitest';
+import {joinRuns} from '../../src/load/join.ts';
 import {eventFile, events, load, lossAt, namesOf, range, runsIn, stepsOf, T0, trainerState, tree} from './tree.ts';
 
 const lines = rows => rows.map(row => `${Array.isArray(row) ? row : JSON.stringify(row)}\n`).join('');
@@ -36,13 +37,22 @@ test('a leftover checkpoint that opens alike is told by its target, and stays it
   expect(runs.map(run => run.checkpoints.map(({name}) => name))).toEqual([['checkpoint-100'], ['checkpoint-200']]);
 });
 
-test("mmengine's validation sits at the end of its epoch, and is logged at the epoch", async () => {
-  const log = lines(
-    range(1, 3).flatMap(epoch => [
+const mmengineLog = epochs =>
+  lines(
+    epochs.flatMap(epoch => [
       ...[epoch * 20 - 10, epoch * 20].map(step => ({data_time: 0.1, loss: lossAt(step), epoch, iter: step, step})),
-      {top1: epoch / 4, step: epoch},
+      {top1: epoch / 8, step: epoch},
     ]),
   );
+
+test("mmengine's validation stays at the end of its epoch when launches are joined", async () => {
+  const runs = await runsIn({'a/scalars.json': mmengineLog(range(1, 3)), 'b/scalars.json': mmengineLog(range(4, 6))});
+  expect(runs).toHaveLength(2);
+  expect(stepsOf(joinRuns(runs), 'top1')).toEqual(range(20, 120, 20));
+});
+
+test("mmengine's validation sits at the end of its epoch, and is logged at the epoch", async () => {
+  const log = mmengineLog(range(1, 3));
   const runs = await runsIn({'vis_data/scalars.json': log, 'vis_data/20260101_100000.json': log});
   expect(runs.map(run => stepsOf(run, 'top1'))).toEqual([[20, 40, 60]]);
   expect([...runs[0].metrics.get('top1').logged.step]).toEqual([1, 2, 3]);
