@@ -40,3 +40,15 @@ export function withoutLastLines(bytes: Buffer, length: number, count: number): 
   }
   return end;
 }
+
+/** NULs alone prove little: a network file system fills with them what a dying node never wrote. */
+export function isBinary(head: Buffer): boolean {
+  const sample = head.subarray(0, 4096);
+  let controls = 0;
+  let zeros = 0;
+  for (const byte of sample) {
+    if (byte === 0) zeros++;
+    else if (byte < 7 || (byte > 15 && byte < 27)) controls++;
+  }
+  return controls > 2 + sample.length / 200 || (zeros > 0 && sample.subarray(0, 32).includes(0));
+}

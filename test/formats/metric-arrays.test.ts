@@ -170,3 +170,20 @@ test('reads a list of histories as a run for each', () => {
   expect(claimant(text)).toBe('metric-arrays');
   expect(Object.values(read(metricArrays, text).parts).map(curves)).toEqual([FROM_ONE, {loss: {1: 3.5}}]);
 });
+
+const rows = (...points) => points.map(([step, loss]) => ({step, loss}));
+
+test.each(['values', 'latest', 'interval_log'])('does not take a list of rows named %s for held-out data', name => {
+  const text = json({[name]: rows([10, 2.5], [20, 1.5]), evalLog: rows([10, 3.5], [20, 2])});
+  expect(curves(read(metricArrays, text))).toEqual({...AT_TENS, 'eval/loss': {10: 3.5, 20: 2}});
+});
+
+test('reads lists of rows that start alike as a run for each, and one that goes on as the same run', () => {
+  const adam = {train: rows([10, 2.5], [20, 1.5]), val: rows([10, 3.5], [20, 2])};
+  const {parts} = read(metricArrays, json({adam, sgd: rows([10, 4.5], [20, 4])}));
+  expect(Object.keys(parts)).toEqual(['adam', 'sgd']);
+  expect(curves(parts.adam)).toEqual({...AT_TENS, 'val/loss': {10: 3.5, 20: 2}});
+  expect(curves(parts.sgd)).toEqual({loss: {10: 4.5, 20: 4}});
+  const stages = json({warmup: adam.train, main: rows([30, 1], [40, 0.5])});
+  expect(curves(read(metricArrays, stages))).toEqual({loss: {10: 2.5, 20: 1.5, 30: 1, 40: 0.5}});
+});

@@ -1,4 +1,5 @@
 import {basename} from 'node:path';
+import {isBinary} from '../lines.ts';
 
 const LOG_NAME = /\.(?:log|out|err|stdout|stderr|[oe]\d+)(?:\.\d+|\.txt)?$|^(?:slurm-|nohup|std(?:out|err)|logs?\b)/i;
 /** Source code, documents and settings quote the output of trainings, but are none. */
@@ -26,16 +27,4 @@ export function mayBeOutput(head: Buffer, path: string): boolean {
 /** Whether text holds anything that programs print and data sets do not. */
 export function showsOutput(text: string): boolean {
   return OUTPUT_SIGN.test(text);
-}
-
-/** NULs alone prove little: a network file system fills with them what a dying node never wrote. */
-function isBinary(head: Buffer): boolean {
-  const sample = head.subarray(0, 4096);
-  let controls = 0;
-  let zeros = 0;
-  for (const byte of sample) {
-    if (byte === 0) zeros++;
-    else if (byte < 7 || (byte > 15 && byte < 27)) controls++;
-  }
-  return controls > 2 + sample.length / 200 || (zeros > 0 && sample.subarray(0, 32).includes(0));
 }

@@ -1,7 +1,7 @@
 import {LIMITS} from '../../model/limits.ts';
 import {tooDeep} from '../complaints.ts';
 import {isObject} from '../flatten.ts';
-import {meaningOf} from '../rows/names.ts';
+import {meaningOf, SETTINGS_KEYS} from '../rows/names.ts';
 import {jsonCell} from '../rows/objects.ts';
 
 export type Json = Record<string, unknown>;
@@ -13,12 +13,14 @@ export type List = {
   readonly steps?: readonly number[] | undefined;
 };
 
+export type Table = {readonly name: string; readonly rows: readonly Json[]};
+
 /** A document sorted into lists of values, lists of row objects, and all the rest by its dotted name. */
-type Contents = {lists: List[]; tables: {name: string; rows: Json[]}[]; rest: [string, unknown][]};
+type Contents = {lists: List[]; tables: Table[]; rest: [string, unknown][]};
 
 /** Keys that only wrap the curves, and are no part of their names. */
 const WRAPPER = /^(?:(?:train_|training_)?(?:history|logs?|curves)|metrics|results|data|stats)$/i;
-export const SETTINGS = /^(?:config|params|hparams|hyperparameters|hyperparams|args|settings)$/i;
+export const SETTINGS = new RegExp(`^(?:${SETTINGS_KEYS}|params|settings)$`, 'i');
 
 /** What lies deeper than `depth` is passed over, but refused if that is the limit. */
 export function contentsOf(document: Json, depth: number = LIMITS.nesting): Contents {

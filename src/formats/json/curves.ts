@@ -6,11 +6,12 @@ import {flattenConfig, isObject} from '../flatten.ts';
 import {Clock} from '../rows/clock.ts';
 import {isHistory, SAMPLE_DEPTH, SAMPLE_ROWS} from '../rows/evidence.ts';
 import {isOutcome, meaningOf} from '../rows/names.ts';
-import {addObject, areHistory, jsonCell} from '../rows/objects.ts';
-import {type Cell, Recorder} from '../rows/recorder.ts';
+import {areHistory, jsonCell} from '../rows/objects.ts';
+import type {Cell} from '../rows/recorder.ts';
 import type {Sink} from '../sink.ts';
 import {takeSetting} from '../trainer-notes.ts';
 import {contentsOf, type Json, type List, SETTINGS} from './contents.ts';
+import {readTables} from './tables.ts';
 
 const LONGEST_FACT = 20;
 const MEMORY = 'memo info';
@@ -41,21 +42,23 @@ export function holdsCurves(document: Json, {isCut, isNamedSo}: Hints): boolean 
 
 export function readCurves(document: Json, sink: Sink): void {
   const {lists, tables, rest} = contentsOf(document);
-  for (const [key, value] of rest) {
-    const [first, ...others] = key.split('.');
-    if (SETTINGS.test(first))
-      flattenConfig(
-        value,
-        (name, setting) => takeSetting(sink, name, setting),
-        others.join('.') || (isObject(value) ? '' : key),
-      );
-    else if (!Array.isArray(value) || value.length <= LONGEST_FACT) flattenConfig(value, sink.fact.bind(sink), key);
-  }
+  for (const [key, value] of rest) takeOther(key, value, sink);
   readLists(lists, sink);
-  for (const {name, rows} of tables) {
-    if (name === MEMORY) sink.note({memory: memoryOf(rows)});
-    else if (areHistory(rows)) readTable(tables.length > 1 ? name : '', rows, sink);
-  }
+  const memory = tables.find(({name}) => name === MEMORY);
+  if (memory) sink.note({memory: memoryOf(memory.rows)});
+  readTables(
+    tables.filter(table => table !== memory),
+    sink,
+  );
+}
+
+/** Keeps what is no curve as a setting or a fact. */
+function takeOther(key: string, value: unknown, sink: Sink): void {
+  const [first, ...others] = key.split('.');
+  if (SETTINGS.test(first)) {
+    const prefix = others.join('.') || (isObject(value) ? '' : key);
+    flattenConfig(value, (name, setting) => takeSetting(sink, name, setting), prefix);
+  } else if (!Array.isArray(value) || value.length <= LONGEST_FACT) flattenConfig(value, sink.fact.bind(sink), key);
 }
 
 /** A list takes its steps and its times from a list as long as it is, and of those from one whose name starts alike. */
@@ -102,13 +105,6 @@ function addList(
     if (typeof cell === 'number' && Number.isFinite(step)) track.add(step, cell, times?.[at] ?? NaN);
     else if (cell !== undefined) sink.problem(`value ${at + 1} of ${name} is not a number at a step`);
   }
-}
-
-/** Of several tables, one named for held-out data would otherwise share its metrics' names with the training's. */
-function readTable(name: string, rows: readonly Json[], sink: Sink): void {
-  const recorder = new Recorder(sink);
-  const split = /val(?:id(?:ation)?)?|eval|test/i.exec(name)?.[0];
-  for (const row of rows) addObject(recorder, split ? {...row, split} : row);
 }
 
 /** MindSpeed-LLM's memory by rank: MiB from Megatron's report, GB from FSDP2's. */

@@ -19,6 +19,9 @@ export type Meaning = {
   readonly counts?: Counts | undefined;
 };
 
+/** The keys under which rows and documents nest their settings. */
+export const SETTINGS_KEYS = 'config|hparams|hyperparameters|hyperparams|args';
+
 const OWNER = '(?:(?:train|training|trainer|current|cur|global|progress|time|misc|metrics|stats?|log)_)*';
 const NUMBER = '(?:_(?:n|no|nr|num|number|idx|index|id|count))?';
 
@@ -57,10 +60,7 @@ const PURPOSES: readonly (readonly [Purpose, string])[] = [
   ['split', 'split|phase|mode|stage|subset|set'],
   ['label', '(?:metric|tag|key|variable|event|scalar|series)(?:_name)?|name'],
   ['value', '(?:metric_)?value'],
-  [
-    'setting',
-    '(?:config|hparams|hyperparameters|hyperparams|args)_.+|n_parameters|(?:total|max|num|num_train|n)_epochs',
-  ],
+  ['setting', `(?:${SETTINGS_KEYS})_.+|n_parameters|(?:total|max|num|num_train|n)_epochs`],
   [
     'bookkeeping',
     '[pt]id|(?:.*_)?(?:id|uuid)|host_?name|node_ip|(?:local_|global_)?rank|world_size|done|should_checkpoint|.*_since_restore|' +

@@ -4,7 +4,7 @@ import {tooManyMetrics} from '../complaints.ts';
 import {StopFinder} from '../job-log/stops.ts';
 import type {Sink} from '../sink.ts';
 import {Clock} from './clock.ts';
-import {type Meaning, meaningOf} from './names.ts';
+import {type Meaning, meaningOf, SETTINGS_KEYS} from './names.ts';
 import {Training} from './training.ts';
 
 /** Undefined is a blank. */
@@ -38,6 +38,7 @@ export type Frame = {
   hasMeasure: boolean;
 };
 
+const SETTINGS_PREFIX = new RegExp(`^(?:${SETTINGS_KEYS})[/.]`, 'i');
 /** Captures the name of a split that is held out. */
 const SPLIT = /^(?:train|training|(val|valid|validation|validate|eval|evaluation|dev|test|testing))$/i;
 
@@ -151,7 +152,7 @@ export class Recorder {
 
 /** `config/model/depth` as `model.depth`. */
 function settingName(name: string): string {
-  return name.replace(/^(?:config|hparams|hyperparameters|hyperparams|args)[/.]/i, '').replaceAll('/', '.');
+  return name.replace(SETTINGS_PREFIX, '').replaceAll('/', '.');
 }
 
 function isBetterStep({fields, cells}: Row, at: number, other: number): boolean {

@@ -1,6 +1,6 @@
 import {basename} from 'node:path';
 import {type Format, HEAD_BYTES} from '../format.ts';
-import {splitLines, textOf} from '../lines.ts';
+import {isBinary, splitLines, textOf} from '../lines.ts';
 import {isHistory, SAMPLE_ROWS, sampleOf} from '../rows/evidence.ts';
 import {meaningOf} from '../rows/names.ts';
 import {cellOf, isNumber, progressOf} from '../rows/numbers.ts';
@@ -16,8 +16,10 @@ const QUOTES_TABLES = /^(?:readme|changelog|model_?card|report\.md)|\.(?:py|ipyn
 export const table: Format = {
   name: 'table',
   claims(head: Buffer, path: string): boolean {
-    if (QUOTES_TABLES.test(basename(path)) || head.subarray(0, 512).includes(0)) return false;
+    if (QUOTES_TABLES.test(basename(path)) || isBinary(head)) return false;
     const lines = splitLines(textOf(head), MOST_LINES_ABOVE + 2 * SAMPLE_ROWS);
+    // An archive may hold a table right after a header that is padded with NULs.
+    if (lines[0]?.includes('\0')) return false;
     const layout = findLayout(lines, path);
     if (layout === 'more') return head.length >= HEAD_BYTES && lines.length === 1 && isVeryWideHeader(lines[0]);
     return layout !== undefined && holdsHistory(lines, layout);

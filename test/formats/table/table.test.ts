@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {Sink} from '../../../src/formats/sink.ts';
 import {table} from '../../../src/formats/table/index.ts';
+import {LIMITS} from '../../../src/model/limits.ts';
 import {read} from '../../read.ts';
 import {claimant, curves, everyByte} from '../curves.ts';
 
@@ -263,3 +264,15 @@ test.each(['2.5e+00\n1.5e+00\n', '1  , 2.5\n2  , 1.5\n', '1 2.5\n2 1.5\n', ',0\n
     expect(claimant(text, '/a/prices.csv')).not.toBe('table');
   },
 );
+
+test('reads a table with a stray NUL, but not one within an archive', () => {
+  const text = 'step,loss,note\n10,2.5,warming up\n20,1.5,steady\0\n';
+  expect(curves(readTable(text))).toEqual({loss: {10: 2.5, 20: 1.5}});
+  expect(claimant(`${'folder/'.repeat(6)}${'\0'.repeat(470)}${CLEAN}`)).not.toBe('table');
+});
+
+test('refuses an export from W&B that has more runs than the limit', () => {
+  const names = Array.from({length: LIMITS.runsPerFile + 1}, (_, run) => `run${run} - loss`);
+  const text = `Step,${names.join()},run0 - loss__MIN\n1,${names.map(() => 2.5).join()},2.5\n`;
+  expect(read(table, text).problems).toMatchObject([{message: expect.stringContaining('5,000 runs')}]);
+});
