@@ -51,11 +51,15 @@ function exponentAt(bytes: Buffer, at: number, to: number): number {
   return sign === MINUS ? -exponent : exponent;
 }
 
+/** The double nearest to `digits` over 10^`places`; NaN unless both are exact as doubles. */
+export function exactlyScaled(digits: number, places: number): number {
+  if (digits >= ROOM_FOR_A_DIGIT * 10 || Math.abs(places) > EXACT_POWERS) return NaN;
+  return places < 0 ? digits * POWERS[-places] : digits / POWERS[places];
+}
+
 /** The double nearest to the digits of `head` and `tail` over 10^`places`; NaN where that cannot be told cheaply. */
 function scaled(head: number, tail: number, tailDigits: number, places: number): number {
-  if (tailDigits === 0 && Math.abs(places) <= EXACT_POWERS) {
-    return places < 0 ? head * POWERS[-places] : head / POWERS[places];
-  }
+  if (tailDigits === 0 && Math.abs(places) <= EXACT_POWERS) return exactlyScaled(head, places);
   if (tailDigits > 4 || places < 0 || places >= POWERS.length) return NaN;
   // Long division in pairs of doubles: `quotient + correction` is right to about 90 bits.
   const shift = POWERS[tailDigits];

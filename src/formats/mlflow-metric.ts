@@ -2,6 +2,7 @@ import {NEWLINE, SPACE} from './ascii.ts';
 import {decimalAt} from './decimal.ts';
 import type {Reader} from './format.ts';
 import {wholeLines} from './lines.ts';
+import {nonFinite} from './rows/numbers.ts';
 import type {Sink, Track} from './sink.ts';
 import {ClosingSummary} from './trainer-notes.ts';
 
@@ -9,11 +10,6 @@ import {ClosingSummary} from './trainer-notes.ts';
 const LAST_SECOND = 1e11;
 /** Samples of the machine, whose step counts the samples and not the training. */
 const MACHINE_STATISTIC = /^system\/(?:[^/]+\/)?(?:cpu|gpu|system_memory|disk|network)_/;
-const NON_FINITE = new Map([
-  ['nan', NaN],
-  ['inf', Infinity],
-  ['-inf', -Infinity],
-]);
 
 /** Reads lines of time, value and step. Old stores have no step, and new ones may add a data set. */
 export class MetricReader implements Reader {
@@ -51,7 +47,7 @@ export class MetricReader implements Reader {
     const time = stamp > LAST_SECOND ? stamp / 1000 : stamp;
     const step = stepEnd > valueEnd + 1 ? decimalAt(bytes, valueEnd + 1, stepEnd) : 0;
     const number = decimalAt(bytes, timeEnd + 1, valueEnd);
-    const value = Number.isNaN(number) ? NON_FINITE.get(bytes.toString('latin1', timeEnd + 1, valueEnd)) : number;
+    const value = Number.isNaN(number) ? nonFinite(bytes.toString('latin1', timeEnd + 1, valueEnd)) : number;
     let end = stepEnd;
     while (end < length && bytes[end] !== NEWLINE) end++;
     if (value !== undefined && Number.isFinite(time + step)) this.#add(step, value, time);

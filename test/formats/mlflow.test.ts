@@ -93,3 +93,8 @@ test("MLflow's database is told from others, and reported as not read", () => {
   expect(mlflowDatabase.claims(database('CREATE TABLE trials (experiment_id INTEGER)'), '/study.db')).toBe(false);
   expect(read(mlflowDatabase, store).problems).toEqual([{message: expect.stringContaining('not read')}]);
 });
+
+test('reads non-finite values in any letter case', () => {
+  const {series} = load('1700000000000 NaN 1\n1700000001000 -Infinity 2\n', `${RUN}/metrics/loss`);
+  expect(series.loss.value).toEqual([NaN, -Infinity]);
+});

@@ -23,7 +23,13 @@ export type Counters = {
 };
 
 /** A date and time, by the slot of its first number. */
-export type Stamp = {readonly slot: number; readonly zone: 'local' | 'Z' | '+' | '-'};
+export type Stamp = {
+  readonly slot: number;
+  /** Set on a clock of twelve hours. */
+  readonly half: 'AM' | 'PM' | undefined;
+  /** `Z` is UTC. The others are the shapes of an offset from it. */
+  readonly zone: 'local' | 'Z' | '+#:#' | '-#:#' | '+#' | '-#';
+};
 
 function counter(names: string): RegExp {
   const start = String.raw`(?<![\w/.-]|\b(?:per|max|min|num|(?<!end )of|every|total|warmup|best|last|start|next|data|time) )`;
@@ -31,7 +37,7 @@ function counter(names: string): RegExp {
   return new RegExp(`${start}(?:(?:train|training|trainer|current|cur)[_/])?(?:${names})${count}`, 'i');
 }
 
-const STAMP = /#([-/])#\1#(?:[ T_]|, )#:#:#(?:Z|[+-]#:#)?/;
+const STAMP = /#([-/])#\1#(?:[ T_]|, )#:#:#(?: ?[AP]M\b)?(?:Z| ?(?:UTC|GMT)\b(?![+-]#)|[+-]#:#|(?<=T#:#:#)[+-]#)?/;
 /** Dates without a year, and clock times. */
 const CLOCK = /(?:#[-/]# )?#:#(?::#)?/g;
 const BAR = /#%\|[^|]{0,400}\| ?#\/# \[[^,\]]{0,40}(?:, ?[#?] ?[\w/]{1,20})?|#it \[#:#(?::#)?, ?[#?] ?[\w/]{1,20}/;
@@ -77,7 +83,9 @@ export function countersOf(shape: string): Counters {
 type Taken = Counter & {readonly text: string};
 
 function stampOf({slot, text}: Taken): Stamp {
-  return {slot, zone: (/Z$|[+-](?=#:#$)/.exec(text)?.[0] ?? 'local') as Stamp['zone']};
+  const half = (['AM', 'PM'] as const).find(word => text.includes(word));
+  const offset = (['+#:#', '-#:#', '+#', '-#'] as const).find(shape => text.endsWith(shape));
+  return {slot, half, zone: offset ?? (/Z|UTC|GMT/.test(text) ? 'Z' : 'local')};
 }
 
 /** A bar that knows its length begins with a percentage. */
@@ -85,6 +93,11 @@ function barOf({slot, at, text}: Taken, shape: string): Counters['bar'] {
   const close = shape.indexOf(']', at + text.length);
   const endSlot = close < 0 ? Infinity : slotsIn(shape.slice(0, close));
   return text[1] === '%' ? {slot: slot + 1, total: slot + 2, at, endSlot} : {slot, total: undefined, at, endSlot};
+}
+
+/** What a counter stands at. `4.1k` is a whole number, though the product of doubles is not. */
+export function countOf({slot, scale}: NonNullable<Counters['step']>, numbers: Float64Array): number {
+  return scale === 1 ? numbers[slot] : Math.round(numbers[slot] * scale);
 }
 
 export function slotsIn(text: string): number {

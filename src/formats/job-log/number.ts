@@ -1,7 +1,8 @@
 import {COLON, COMMA, DOT, LOWER_E, MINUS, PLUS, ZERO} from '../ascii.ts';
+import {exactlyScaled} from '../decimal.ts';
 
+/** Letters in lower case, packed into one number. */
 const [NAN, INF, O_OF_INFO] = [0x6e616e, 0x696e66, 0x6f];
-const POWERS = Array.from({length: 23}, (_, power) => Number(`1e${power}`));
 const NON_FINITE = /^(?:nan|inf(?:inity)?)(?=ms\b|[^\w:=/]|$)/i;
 
 export function isDigit(byte: number): boolean {
@@ -31,7 +32,7 @@ export class NumberReader {
     const first = bytes[start] === MINUS || bytes[start] === PLUS ? start + 1 : start;
     let at = first;
     let digits = 0;
-    let power = 0;
+    let places = 0;
     while (isDigit(bytes[at])) digits = digits * 10 + bytes[at++] - ZERO;
     const isSeconds = bytes[at] === COMMA && at - start === 2 && endsHourAndMinute(bytes, start);
     if (!isSeconds && at - first <= 3 && bytes[first] !== ZERO) {
@@ -40,20 +41,17 @@ export class NumberReader {
       }
     }
     if ((bytes[at] === DOT || isSeconds) && (isDigit(bytes[at + 1]) || isExponent(bytes, at + 1))) {
-      for (at++; isDigit(bytes[at]); power--) digits = digits * 10 + bytes[at++] - ZERO;
+      for (at++; isDigit(bytes[at]); places++) digits = digits * 10 + bytes[at++] - ZERO;
     }
     if (isExponent(bytes, at)) {
       const sign = bytes[++at] === MINUS ? -1 : 1;
       let exponent = 0;
       if (!isDigit(bytes[at])) at++;
       while (isDigit(bytes[at])) exponent = exponent * 10 + bytes[at++] - ZERO;
-      power += sign * exponent;
+      places -= sign * exponent;
     }
-    // Both factors are exact within these bounds, so the result is correctly rounded.
-    let value: number;
-    if (digits < 9e15 && power >= -22 && power <= 22)
-      value = power < 0 ? digits / POWERS[-power] : digits * POWERS[power];
-    else value = Number(bytes.toString('latin1', first, at).replaceAll(',', ''));
+    let value = exactlyScaled(digits, places);
+    if (Number.isNaN(value)) value = Number(bytes.toString('latin1', first, at).replaceAll(',', ''));
     this.value = bytes[start] === MINUS ? -value : value;
     return at;
   }

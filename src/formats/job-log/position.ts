@@ -1,5 +1,5 @@
 import type {Sink} from '../sink.ts';
-import type {StepKind} from './counters.ts';
+import {countOf, type StepKind} from './counters.ts';
 import type {Plan} from './plan.ts';
 
 /** Follows the counters of a log, and puts all of its lines on one axis. NaN stands for "not known". */
@@ -35,7 +35,7 @@ export class Position {
   announce(plan: Plan, numbers: Float64Array): void {
     if (plan.evaluation && (plan.step || this.axis === 'steps')) return;
     if (plan.epoch) this.#headingEpoch = this.#readEpoch(plan, numbers);
-    const step = plan.step && plan.step.kind !== 'bare' ? numbers[plan.step.slot] : NaN;
+    const step = plan.step && plan.step.kind !== 'bare' ? countOf(plan.step, numbers) : NaN;
     this.#headingStep = Number.isInteger(step) ? step : NaN;
   }
 
@@ -63,7 +63,7 @@ export class Position {
   /** The step of a line that is too weak a witness to move the position: NaN if it would lie behind it. */
   peek(plan: Plan, numbers: Float64Array): number {
     if (!plan.step) return this.axis === 'epochs' && plan.epoch ? numbers[plan.epoch.slot] : this.step;
-    const count = numbers[plan.step.slot] * plan.step.scale;
+    const count = countOf(plan.step, numbers);
     const isOurs = this.axis === 'steps' && !plan.evaluation && Number.isInteger(count) && count >= this.#count;
     return isOurs && (plan.step.total === undefined || numbers[plan.step.total] === this.#length)
       ? this.#offset + count
@@ -108,7 +108,7 @@ export class Position {
   }
 
   #moveToStep(plan: Plan, counter: NonNullable<Plan['step']>, numbers: Float64Array): number {
-    const count = numbers[counter.slot] * counter.scale;
+    const count = countOf(counter, numbers);
     const length = counter.total === undefined ? NaN : numbers[counter.total];
     if (!Number.isInteger(count) || count < 0) return NaN;
     // An evaluation counts its own batches, and only its last line holds a result.

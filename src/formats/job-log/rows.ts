@@ -1,5 +1,6 @@
 import type {Sink} from '../sink.ts';
 import {Clock} from './clock.ts';
+import {slotsIn} from './counters.ts';
 import {Curves} from './curves.ts';
 import {LostLoss} from './lost-loss.ts';
 import type {LineIndex} from './output.ts';
@@ -235,7 +236,7 @@ export class Rows {
   }
 }
 
+/** A row that outlives its line, whose numbers the scanner overwrites. */
 function copied(plan: Plan, numbers: Float64Array, line: number): Row {
-  const slots = [...plan.pairs.map(pair => pair.slot), (plan.stamp?.slot ?? 0) + 7];
-  return {plan, numbers: numbers.slice(0, slots.reduce((a, b) => Math.max(a, b)) + 1), line};
+  return {plan, numbers: numbers.slice(0, slotsIn(plan.shape)), line};
 }

@@ -51,7 +51,8 @@ function spelled(text: string, mark: DecimalMark): number | undefined {
   return Number(mark === '.' ? text.replace(/[, '’_]/g, '') : text.replace(/[. '’_]/g, '').replace(',', '.'));
 }
 
-function nonFinite(text: string): number | undefined {
+/** The value of a word such as `nan` or `-Infinity`. */
+export function nonFinite(text: string): number | undefined {
   const match = NON_FINITE.exec(text);
   if (!match) return undefined;
   return match[2] ? NaN : match[1] === '-' ? -Infinity : Infinity;

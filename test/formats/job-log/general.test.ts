@@ -285,3 +285,20 @@ describe('a log that is still being written', () => {
     fc.assert(property, {seed: 2, numRuns: 300});
   });
 });
+
+test.each([
+  ['03/14/2026 01:05:09 PM', new Date(2026, 2, 14, 13, 5, 9)],
+  ['03/14/2026 12:05:09 AM', new Date(2026, 2, 14, 0, 5, 9)],
+  ['2026-03-14 01:05:09 UTC', new Date('2026-03-14T01:05:09Z')],
+  ['2026-03-14T01:05:09+0530', new Date('2026-03-14T01:05:09+05:30')],
+  ['2026-03-14T01:05:09-08', new Date('2026-03-14T01:05:09-08:00')],
+  ['2026-03-14T01:05:09-03:30', new Date('2026-03-14T01:05:09-03:30')],
+])('reads the time %s', (stamp, date) => {
+  expect(readLog(`${stamp} step 1 loss 2.5`).series).toEqual({loss: {step: [1], value: [2.5], time: [date / 1000]}});
+});
+
+test('keeps every step that is counted in thousands', () => {
+  const expected = {loss: '16000:2.5 16100:1.5'};
+  expect(readLog('step 16k loss 2.5', 'step 16.1k loss 1.5').curves).toEqual(expected);
+  expect(readLog('step 16k', 'loss 2.5', 'step 16.1k', 'loss 1.5').curves).toEqual(expected);
+});
