@@ -4,11 +4,20 @@ import type {Result} from '../model/result.ts';
 import {currentCheckpoint} from '../notebook/cursor.ts';
 import type {Showing} from '../notebook/notebook.ts';
 import type {Outcome} from '../notebook/outcome.ts';
-import {gridOf} from '../render/chart/index.ts';
 import {pageOf} from '../render/prose.ts';
-import {sheetOf} from '../render/table.ts';
-import {wrap} from '../render/text.ts';
+import {isChart, LEAST, type Pane, textWidthIn, wishOf} from './heights.ts';
 import type {Explorer} from './state/explorer.ts';
+
+/** Of a result with rows, or with lines of prose. */
+export type Scroll = {
+  readonly count: number;
+  /** The row to keep in view. */
+  readonly anchor: number;
+  /** The row that the cursor is on. */
+  readonly marked?: number | undefined;
+  /** Whether the anchor is shown as selected, for Enter to go to. */
+  readonly selectable: boolean;
+};
 
 /** A cell with its place on the screen: a line for its text, then `height` lines for its result. */
 export type Box = Showing & {
@@ -16,15 +25,7 @@ export type Box = Showing & {
   /** Counted from 1; undefined for a quick look. */
   readonly number: number | undefined;
   readonly height: number;
-  /** For a result with rows: how many, the one to keep in view, and the one that the cursor is on. */
-  readonly scroll?:
-    | {
-        readonly count: number;
-        readonly anchor: number;
-        readonly marked?: number | undefined;
-        readonly selectable: boolean;
-      }
-    | undefined;
+  readonly scroll: Scroll | undefined;
 };
 
 export type Layout = {
@@ -33,6 +34,8 @@ export type Layout = {
   /** Either may be 0, when the screen has room for one pane only. */
   readonly listWidth: number;
   readonly cellsWidth: number;
+  /** Whether the run list has two lines for each run. */
+  readonly roomyList: boolean;
   /** Blank lines below each cell. */
   readonly gap: number;
   readonly boxes: readonly Box[];
@@ -42,103 +45,71 @@ export type Layout = {
 };
 
 const BOTH_PANES_FROM = 64;
-const LEAST_CHART = 7;
+const GAPS_FROM = 32;
+/** The run list takes a share of the columns, within bounds. With one line for each run, it needs more. */
+const LIST_WIDTH = {roomy: {share: 0.21, least: 24, most: 34}, dense: {share: 0.27, least: 29, most: 52}};
 
 /** Only the cells that come into sight are computed. */
 export function layoutOf(explorer: Explorer): Layout {
-  const {size, pane} = explorer.state;
-  const height = Math.max(1, size.rows - 2);
-  const {enlarged, notebook} = explorer;
-  const listWidth = enlarged
-    ? 0
-    : size.columns >= BOTH_PANES_FROM
-      ? listWidthFor(size.columns, notebook.context.listed.length * 2 < height)
-      : pane === 'runs'
-        ? size.columns
-        : 0;
-  const cellsWidth = Math.max(0, size.columns - listWidth - (listWidth > 0 ? 1 : 0));
-  const frame = {height, listWidth, cellsWidth, gap: height >= 32 ? 1 : 0, above: 0, below: 0};
+  const {state, enlarged, notebook} = explorer;
+  const height = Math.max(1, state.size.rows - 2);
+  const roomyList = notebook.context.listed.length * 2 < height;
+  const listWidth = enlarged ? 0 : listWidthOf(explorer, roomyList);
+  const cellsWidth = Math.max(0, state.size.columns - listWidth - (listWidth > 0 ? 1 : 0));
+  const gap = height >= GAPS_FROM ? 1 : 0;
+  const frame = {height, listWidth, cellsWidth, roomyList, gap, boxes: [], above: 0, below: 0};
   if (enlarged) return {...frame, boxes: [boxOf(explorer, enlarged, cellsWidth, height - 1)]};
-  return cellsWidth > 0 ? {...frame, ...stack(explorer, frame)} : {...frame, boxes: []};
+  if (cellsWidth === 0 || notebook.showing.length === 0) return frame;
+  return {...frame, ...stack(explorer, {width: cellsWidth, height}, gap)};
 }
 
-function listWidthFor(columns: number, twoLinesEach: boolean): number {
-  return twoLinesEach
-    ? Math.min(34, Math.max(24, Math.round(columns * 0.21)))
-    : Math.min(52, Math.max(29, Math.round(columns * 0.27)));
+function listWidthOf({state: {size, pane}}: Explorer, roomy: boolean): number {
+  if (size.columns < BOTH_PANES_FROM) return pane === 'runs' ? size.columns : 0;
+  const {share, least, most} = roomy ? LIST_WIDTH.roomy : LIST_WIDTH.dense;
+  return Math.min(most, Math.max(least, Math.round(size.columns * share)));
 }
 
-/** The cells from the top one on, scrolled no further than it takes to show the selected one whole. */
-function stack(
-  explorer: Explorer,
-  {height, cellsWidth, gap}: Omit<Layout, 'boxes'>,
-): Pick<Layout, 'boxes' | 'above' | 'below'> {
-  const {showing} = explorer.notebook;
-  const wishes: number[] = [];
-  const wish = (index: number): number => {
-    wishes[index] ??= Math.min(
-      height - 1,
-      wishOf(showing[index], explorer.notebook.outcomeOf(showing[index]), cellsWidth, height),
-    );
-    return wishes[index];
-  };
-  const selected = Math.max(
-    0,
-    showing.findIndex(({cell}) => cell === explorer.selected?.cell),
-  );
-  const lastTop = Math.max(
-    0,
-    showing.findIndex(({cell}) => cell.id === explorer.topCell),
-  );
-  const anchor = explorer.state.selected === undefined ? 0 : selected;
-  let top = anchor;
-  if (showing.length > 0) {
-    for (let used = 1 + wish(anchor); top > Math.min(lastTop, anchor) && used + gap + 1 + wish(top - 1) <= height; )
-      used += gap + 1 + wish(--top);
+/** The cells that are in sight. Lines that are left over go to the first chart or, without one, to the last cell. */
+function stack(explorer: Explorer, pane: Pane, gap: number): Pick<Layout, 'boxes' | 'above' | 'below'> {
+  const {notebook} = explorer;
+  const {showing} = notebook;
+  const wish = (index: number): number =>
+    Math.min(pane.height - 1, wishOf(showing[index], notebook.outcomeOf(showing[index]), pane));
+  const hasChart = (index: number): boolean => isChart(notebook.outcomeOf(showing[index]));
+  const top = topOf(explorer, showing, index => 1 + wish(index) + gap, pane.height + gap);
+  explorer.topCell = showing[top].cell.id;
+
+  const heights = [wish(top)];
+  const left = (): number => pane.height - sum(heights, each => 1 + each + gap) - 1;
+  for (let index = top + 1; index < showing.length && left() >= LEAST.other; index++) {
+    const wished = wish(index);
+    if (hasChart(index) && left() < Math.min(wished, LEAST.chart)) break;
+    heights.push(Math.min(wished, left()));
   }
-  const heights: number[] = [];
-  let left = height;
-  for (let index = top; index < showing.length && (left > 2 || index === top); index++) {
-    const least = Math.min(wish(index), isChart(explorer.notebook.outcomeOf(showing[index])) ? LEAST_CHART : 2);
-    if (left - 1 < least && heights.length > 0) break;
-    heights.push(Math.min(wish(index), left - 1));
-    left -= 1 + (heights.at(-1) as number) + gap;
-  }
-  // Lines that are left over go to a chart or, without one, to the last cell.
-  const stretchy = heights.findIndex((_, at) => isChart(explorer.notebook.outcomeOf(showing[top + at])));
-  const spare = height - sum(heights, each => each + 1 + gap) + gap;
-  if (heights.length > 0) heights[stretchy < 0 ? heights.length - 1 : stretchy] += spare;
-  explorer.topCell = showing[top]?.cell.id;
-  const boxes = heights.map((each, at) => boxOf(explorer, showing[top + at], cellsWidth, each));
+  const chart = heights.findIndex((_, at) => hasChart(top + at));
+  heights[chart < 0 ? heights.length - 1 : chart] += left() + 1 + gap;
+  const boxes = heights.map((height, at) => boxOf(explorer, showing[top + at], pane.width, height));
   return {boxes, above: top, below: showing.length - top - boxes.length};
 }
 
-function isChart(outcome: Outcome): boolean {
-  return !(outcome instanceof Mistake) && outcome.picture?.kind === 'chart';
-}
-
-/** How many lines a cell would like. Those of the default notebook are modest, so that more of them are in sight. */
-function wishOf({cell, text}: Showing, outcome: Outcome, width: number, pane: number): number {
-  if (outcome instanceof Mistake) return wrap([{text: outcome.message}], width - 2).length;
-  if (text.startsWith('#')) return wrap([{text}], width - 2).length - 1;
-  const slot = 'slot' in cell ? cell.slot : undefined;
-  const {picture, table} = outcome;
-  if (picture?.kind === 'chart') {
-    const one = Math.max(LEAST_CHART + 2, Math.round(pane * (slot === 'more' ? 0.2 : 0.36)));
-    const {down} = gridOf(picture, width - 1);
-    return Math.min(
-      Math.round(pane * 0.75),
-      down > 1 ? Math.max(one, down * Math.max(LEAST_CHART, Math.round(pane * 0.2))) : one,
+/** The first cell in sight: the same as last time, unless the selected one would then not show whole. */
+function topOf(
+  explorer: Explorer,
+  showing: readonly Showing[],
+  linesOf: (index: number) => number,
+  room: number,
+): number {
+  if (explorer.state.selected === undefined) return 0;
+  const indexOf = (id: number | undefined): number =>
+    Math.max(
+      0,
+      showing.findIndex(({cell}) => cell.id === id),
     );
-  }
-  const most = Math.max(4, Math.round(pane * (slot === 'at' ? 0.1 : slot ? 0.34 : 0.5)));
-  if (picture) {
-    const {length} = pageOf(picture, width - 2).lines;
-    // Most summaries take three lines; holding them to that keeps the chart still while the runs go by.
-    return slot === 'summary' ? Math.max(3, length) : Math.min(most, length);
-  }
-  if (table.count === 0 || table.count >= most) return table.count === 0 ? 1 : most;
-  return 1 + (table.columns.some(({kind}) => kind === 'sentence') ? sheetOf(table, width, most).lines.length : table.count);
+  const lastTop = indexOf(explorer.topCell);
+  let top = indexOf(explorer.selected?.cell.id);
+  let used = linesOf(top);
+  while (top > lastTop && used + linesOf(top - 1) <= room) used += linesOf(--top);
+  return top;
 }
 
 function boxOf(explorer: Explorer, showing: Showing, width: number, height: number): Box {
@@ -148,22 +119,23 @@ function boxOf(explorer: Explorer, showing: Showing, width: number, height: numb
   return {...showing, outcome, number: place < 0 ? undefined : place + 1, height, scroll};
 }
 
+/** Rows follow the cursor, until the user scrolls them. */
 function scrollOf(
   {state, notebook}: Explorer,
   {cell}: Showing,
   {picture, table}: Result,
   width: number,
-): Box['scroll'] {
+): Scroll | undefined {
   if (picture?.kind === 'chart' || table.count === 0) return undefined;
-  const asked = state.enlarged ? state.enlarged.row : state.paged?.id === cell.id ? state.paged.row : undefined;
+  const paged = state.paged?.id === cell.id ? state.paged.row : undefined;
+  const scrolled = state.enlarged ? state.enlarged.row : paged;
   if (picture) {
-    const {lines, anchor = 0} = pageOf(picture, width - 2);
-    return {count: lines.length, anchor: asked ?? anchor, selectable: false};
+    const {lines, anchor = 0} = pageOf(picture, textWidthIn(width));
+    return {count: lines.length, anchor: scrolled ?? anchor, selectable: false};
   }
   const {context} = notebook;
-  const marked =
-    context.focused &&
-    table.rowAt?.({runId: context.focused.id, step: context.cursor, checkpoint: currentCheckpoint(context)});
-  const anchor = Math.max(0, Math.min(table.count - 1, asked ?? marked ?? 0));
+  const {focused, cursor} = context;
+  const marked = focused && table.rowAt?.({runId: focused.id, step: cursor, checkpoint: currentCheckpoint(context)});
+  const anchor = Math.max(0, Math.min(table.count - 1, scrolled ?? marked ?? 0));
   return {count: table.count, anchor, marked, selectable: state.enlarged !== undefined && table.place !== undefined};
 }

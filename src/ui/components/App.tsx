@@ -56,7 +56,7 @@ function Panes({explorer, layout}: {readonly explorer: Explorer; readonly layout
   const vacant = context.runs.length === 0 ? 'looking for runs…' : 'no cells; press : and type one, such as plot loss';
   return (
     <>
-      {listWidth > 0 && <RunList context={context} width={listWidth} height={height} active={state.pane === 'runs'} />}
+      {listWidth > 0 && <RunList context={context} layout={layout} active={state.pane === 'runs'} />}
       {listWidth > 0 && cellsWidth > 0 && <Lines lines={rule} width={1} />}
       <Box flexDirection="column" width={cellsWidth} flexShrink={0}>
         {boxes.map((box, index) => (

@@ -3,12 +3,13 @@ import type {ReactElement} from 'react';
 import type {View} from '../../commands/command.ts';
 import {Mistake} from '../../language/syntax.ts';
 import {grouped} from '../../model/figures.ts';
-import {dim, type Line, type Span} from '../../model/result.ts';
+import {dim, type Line, type Prose, type Table} from '../../model/result.ts';
 import {chartLines} from '../../render/chart/index.ts';
 import {pageOf} from '../../render/prose.ts';
 import {sheetOf} from '../../render/table.ts';
-import {clip, spaces, widthOf, wrap} from '../../render/text.ts';
-import type {Box as CellBox} from '../layout.ts';
+import {clip, spaces, widthOf} from '../../render/text.ts';
+import {mistakeLines, noteLines, textWidthIn} from '../heights.ts';
+import type {Box as CellBox, Scroll} from '../layout.ts';
 import {Lines} from './Lines.tsx';
 import {SheetView} from './SheetView.tsx';
 
@@ -21,90 +22,95 @@ type Props = {
   readonly gap: number;
 };
 
+/** `extent` tells how much of the result is in sight, when that is not all of it. */
+type Body = {readonly element: ReactElement; readonly extent?: string | false};
+
 /** A cell's text, with its result below it. */
 export function CellView(props: Props): ReactElement {
   const {box, width, gap} = props;
-  const {body, seen} = guardedBodyOf(props);
+  const {element, extent} = guardedBodyOf(props);
   return (
     <Box flexDirection="column" height={1 + box.height + gap} flexShrink={0}>
-      <Lines lines={[titleOf(props, seen)]} width={width} />
-      {body}
+      <Lines lines={[titleOf(props, extent)]} width={width} />
+      {element}
     </Box>
   );
 }
 
-/** The first and last row in sight, counted from 0. */
-type Seen = readonly [number, number] | undefined;
-
 /** Rows are computed as they are drawn, and a fault in one cell must not end the explorer. */
-function guardedBodyOf(props: Props): {body: ReactElement; seen?: Seen} {
+function guardedBodyOf(props: Props): Body {
   try {
     return bodyOf(props);
   } catch (error) {
-    const outcome = new Mistake(`could not be drawn: ${(error as Error).message}`);
-    return bodyOf({...props, box: {...props.box, outcome}});
+    return indented(mistakeLines(new Mistake(`could not be drawn: ${(error as Error).message}`), props.width), props);
   }
 }
 
-function bodyOf({box: {outcome, height, scroll, text}, width, view}: Props): {body: ReactElement; seen?: Seen} {
-  const indented = (lines: readonly Line[]): ReactElement => (
-    <Lines lines={lines.map(line => [spaces(1), ...line])} width={width} height={height} />
-  );
-  if (outcome instanceof Mistake) return {body: indented(wrap([{text: outcome.message, tone: 'bad'}], width - 2))};
-  if (text.startsWith('#')) return {body: indented(wrap([{text}], width - 6).slice(1))};
+function bodyOf(props: Props): Body {
+  const {box, width, view} = props;
+  const {outcome, height, scroll} = box;
+  if (outcome instanceof Mistake) return indented(mistakeLines(outcome, width), props);
+  const note = noteLines(box.text, width);
+  if (note) return indented(note.slice(1), props);
   const {picture, table} = outcome;
   if (picture?.kind === 'chart') {
-    return {
-      body: <Lines lines={chartLines(picture, {...view, width: width - 1, height})} width={width} height={height} />,
-    };
+    const lines = chartLines(picture, {width: width - 1, height, cursor: view.cursor, zoom: view.zoom});
+    return {element: <Lines lines={lines} width={width} height={height} />};
   }
-  if (!scroll || height < 1) return {body: indented([[dim(table.empty)]])};
-  if (picture) {
-    const first = Math.max(0, Math.min(scroll.anchor - (height >> 1), scroll.count - height));
-    const lines = pageOf(picture, width - 2).lines.slice(first, first + height);
-    return {body: indented(lines), seen: [first, first + lines.length - 1]};
-  }
-  const sheet = sheetOf(table, width, height, scroll.anchor);
-  const body = (
-    <SheetView
-      sheet={height > 1 ? sheet : {...sheet, lines: []}}
-      selected={scroll.selectable ? scroll.anchor : undefined}
-      marked={scroll.marked}
-    />
-  );
-  return {body, seen: [sheet.lines[0].row, sheet.lines[sheet.lines.length - 1].row]};
+  if (!scroll || height < 1) return indented([[dim(table.empty)]], props);
+  return picture ? proseBody(picture, scroll, props) : tableBody(table, scroll, props);
 }
 
-function titleOf({box: {number, text, outcome, scroll}, width, emphasis}: Props, seen: Seen): Line {
-  const label: Span = {
-    text: number === undefined ? '' : `[${number}]`,
-    tone: emphasis ? 'accent' : 'dim',
-    bold: emphasis !== undefined,
-    inverse: emphasis === 'active',
+function indented(lines: readonly Line[], {box, width}: Props): Body {
+  return {element: <Lines lines={lines.map(line => [spaces(1), ...line])} width={width} height={box.height} />};
+}
+
+function proseBody(prose: Prose, {anchor, count}: Scroll, props: Props): Body {
+  const {height} = props.box;
+  const {lines, anchor: own} = pageOf(prose, textWidthIn(props.width));
+  const first = Math.max(0, Math.min(anchor - (height >> 1), count - height));
+  // An excerpt of a log always has more around it.
+  const extent = count > height && own === undefined && `${grouped(count - height)} more`;
+  return {...indented(lines.slice(first, first + height), props), extent};
+}
+
+function tableBody(table: Table, {anchor, marked, selectable}: Scroll, {box, width}: Props): Body {
+  const sheet = sheetOf(table, width, box.height, anchor);
+  const [first, last] = [sheet.lines[0].row + 1, sheet.lines[sheet.lines.length - 1].row + 1];
+  const fitting = {...sheet, lines: sheet.lines.slice(0, box.height - 1)};
+  return {
+    element: <SheetView sheet={fitting} selected={selectable ? anchor : undefined} marked={marked} />,
+    extent: last - first + 1 < table.count && `${grouped(first)}–${grouped(last)} of ${grouped(table.count)}`,
   };
-  const lead = [
-    {text: emphasis === 'active' && number !== undefined ? '▸' : ' ', tone: 'accent' as const},
-    ...(label.text ? [label, spaces(1)] : []),
-  ];
-  if (text.startsWith('#')) return [...lead, ...wrap([{text}], width - 6)[0]];
-  const left = clip([...lead, ...marked(text, outcome instanceof Mistake ? outcome : undefined)], width - 1);
-  const caption = outcome instanceof Mistake ? undefined : outcome.caption;
-  const isLog = !(outcome instanceof Mistake) && outcome.picture !== undefined;
-  const hidden = seen && scroll ? scroll.count - (seen[1] - seen[0] + 1) : 0;
-  const place =
-    seen &&
-    scroll &&
-    hidden > 0 &&
-    (isLog
-      ? !caption && `${grouped(hidden)} more`
-      : `${grouped(seen[0] + 1)}–${grouped(seen[1] + 1)} of ${grouped(scroll.count)}`);
-  const remarks = [...(caption ? [spaces(1), caption] : []), ...(place ? [dim(` ${place}`)] : [])];
+}
+
+function titleOf(props: Props, extent: Body['extent']): Line {
+  const {box, width} = props;
+  const {text, outcome} = box;
+  const note = noteLines(text, width);
+  if (note) return [...numberOf(props), ...note[0]];
+  const [mistake, caption] = outcome instanceof Mistake ? [outcome, undefined] : [undefined, outcome.caption];
+  const left = clip([...numberOf(props), ...pointedAt(text, mistake)], width - 1);
+  const remarks = [caption, extent && dim(extent)].flatMap((remark, index) =>
+    remark ? [dim(index > 0 && caption ? ' · ' : ' '), remark] : [],
+  );
   const right = clip(remarks, width - widthOf(left) - 3);
   return [...left, dim(` ${'─'.repeat(Math.max(0, width - widthOf(left) - widthOf(right) - 2))}`), ...right];
 }
 
+function numberOf({box: {number}, emphasis}: Props): Line {
+  if (number === undefined) return [spaces(1)];
+  const active = emphasis === 'active';
+  const tone = emphasis ? 'accent' : 'dim';
+  return [
+    {text: active ? '▸' : ' ', tone},
+    {text: `[${number}]`, tone, bold: emphasis !== undefined, inverse: active},
+    spaces(1),
+  ];
+}
+
 /** The text, with the part that a mistake points at standing out. */
-function marked(text: string, mistake: Mistake | undefined): Line {
+function pointedAt(text: string, mistake: Mistake | undefined): Line {
   const {start = 0, end = 0} = mistake?.at ?? {};
   return [
     {text: text.slice(0, start), bold: true},
