@@ -115,5 +115,6 @@ const ABSENT = new Field(NO_BYTES, 0, 0);
 function lengthOf(wire: number, bytes: Buffer, at: number): number {
   if (wire === DELIMITED) return varintAt(bytes, at);
   if (wire === VARINT) return varintEnd(bytes, at) - at;
-  return wire === FIXED_64 ? 8 : wire === FIXED_32 ? 4 : NaN;
+  if (wire === FIXED_64) return 8;
+  return wire === FIXED_32 ? 4 : NaN;
 }

@@ -8,10 +8,13 @@ const SIZES: readonly Readonly<Record<string, number>>[] = [
   {KB: 1e3, MB: 1e6, GB: 1e9, TB: 1e12, KiB: 2 ** 10, MiB: 2 ** 20, GiB: 2 ** 30, TiB: 2 ** 40},
 ];
 
+/** How finely lines are counted, the coarsest first. */
+const GRAIN = {none: 0, epoch: 1, step: 2} as const;
+
 type Curve = {
   readonly name: string;
   readonly track: Track;
-  /** How finely the lines that first gave it are counted. */
+  /** That of the lines that first gave it. */
   readonly grain: number;
   readonly unit: string | undefined;
   /** Of its last point. */
@@ -59,7 +62,7 @@ export class Curves {
   }
 
   addEpoch(epoch: number, step: number, time: number): void {
-    this.#epoch ??= this.#curve('epoch', 2, undefined);
+    this.#epoch ??= this.#curve('epoch', GRAIN.step, undefined);
     if (this.#epoch.step === step && this.#epoch.value === epoch) return;
     this.#epoch.track.add(step, epoch, time);
     this.#epoch.step = step;
@@ -67,7 +70,7 @@ export class Curves {
   }
 
   #open(plan: Plan, numbers: Float64Array): readonly Column[] {
-    const grain = plan.step || plan.dialect ? 2 : plan.epoch ? 1 : 0;
+    const grain = grainOf(plan);
     const columns = plan.pairs.map((pair): Column => {
       const curve = this.#curve(this.#nameOf(pair, numbers[pair.slot], grain, plan.isHeldOut), grain, pair.unit);
       return {curve, slot: pair.slot, scale: pair.scale * conversion(pair.unit, curve.unit)};
@@ -80,8 +83,8 @@ export class Curves {
   #nameOf({name}: Pair, value: number, grain: number, isHeldOut: boolean): string {
     // Scripts print the result of an evaluation once more, without its label.
     if (!Number.isInteger(value) && this.#curves.get(`eval ${name}`)?.value === value) return `eval ${name}`;
-    if (isHeldOut || (this.#curves.get(name)?.grain ?? 0) <= grain) return name;
-    return `${grain ? 'epoch' : (this.evaluation ?? 'overall')} ${name}`;
+    if (isHeldOut || (this.#curves.get(name)?.grain ?? GRAIN.none) <= grain) return name;
+    return `${grain === GRAIN.epoch ? 'epoch' : (this.evaluation ?? 'overall')} ${name}`;
   }
 
   #curve(name: string, grain: number, unit: string | undefined): Curve {
@@ -93,6 +96,11 @@ export class Curves {
     }
     return curve;
   }
+}
+
+function grainOf({step, dialect, epoch}: Plan): number {
+  if (step || dialect) return GRAIN.step;
+  return epoch ? GRAIN.epoch : GRAIN.none;
 }
 
 /** Whether a value has been printed before: by another rank, by a second logger, or by a bar that still shows it. */

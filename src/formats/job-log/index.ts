@@ -27,6 +27,7 @@ const PATIENCE_BYTES = 4e6;
 /** Such a sign is looked for in the first `SIGN_BYTES` of a line, once every `LOOK_EVERY` bytes. */
 const SIGN_BYTES = 120;
 const LOOK_EVERY = 2000;
+/** More bytes than any file has, which `read` returns to skip the rest. */
 const SKIP_ALL = 2 ** 50;
 
 const CUES = new Cues([...ROW_CUES, ...STOP_WORDS, ...TROUBLE_WORDS, ...REMARK_CUES, ...TABLE_CUES]);

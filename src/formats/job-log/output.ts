@@ -53,10 +53,7 @@ export class LineIndex {
 
   /** `lastLine` is the last that has been read, though the file may have grown since. */
   around(place: OutputPlace, reach: number, lastLine: number, readAt: ReadAt): OutputLine[] {
-    const centre = Math.min(
-      lastLine,
-      place === 'end' ? lastLine : 'line' in place ? place.line : this.#lineOf(place.step),
-    );
+    const centre = Math.min(lastLine, this.#lineAt(place));
     const from = Math.max(1, centre - reach - 1);
     const mark = Math.max(0, lastUpTo(this.#lines, from));
     const lines = readLines(readAt, this.#offsets[mark], this.#lines[mark], from, Math.max(1, centre) + reach);
@@ -73,7 +70,10 @@ export class LineIndex {
   }
 
   /** The newest attempt holds from its first step on, so the search runs backwards. */
-  #lineOf(step: number): number {
+  #lineAt(place: OutputPlace): number {
+    if (place === 'end') return Infinity;
+    if ('line' in place) return place.line;
+    const {step} = place;
     const stretch = this.#stretches.findLast(stretch => stretch.step <= step);
     if (!stretch) return this.#stretches[0]?.line ?? 1;
     const strides = Math.min(stretch.count - 1, Math.floor((step - stretch.step) / stretch.stepStride));

@@ -57,16 +57,15 @@ export function planOf(printed: string): Plan | undefined {
   const dialect = DIALECTS.find(({pattern}) => pattern.test(printed));
   if (dialect?.kind === 'noise' || (!dialect && SETTINGS_OR_CODE.test(printed))) return undefined;
   const shape = (dialect?.reword ?? []).reduce((text, [from, to]) => text.replace(from, to), printed);
-  const {rest, stamp, epoch, step, bar} = countersOf(shape);
+  const counters = countersOf(shape);
+  const {rest, stamp, epoch, step, bar} = counters;
   const counter = step ?? bar ?? epoch;
   const start = Math.min(...[epoch, step, bar].map(found => found?.at ?? Infinity));
   const isBlock = dialect?.kind === 'block';
   const pairs = isBlock ? [] : pairsOf(withoutSourceLines(rest, start));
   const measures = pairs.filter(isEvidence);
   if (!bar && !dialect && REMARK.test(upTo(rest, (measures[0] ?? pairs[0])?.slot))) return undefined;
-  if (pairs.length === 0 && !bar && (!counter || shape.length > LONGEST_HEADING || AMOUNT.test(shape)))
-    return undefined;
-  if (pairs.length === 0 && !bar && !epoch && SENTENCE.test(shape)) return undefined;
+  if (pairs.length === 0 && !bar && !isHeading(shape, counters)) return undefined;
   const isPostfix = bar !== undefined && !dialect && pairs[0]?.slot < bar.endSlot;
   return {
     shape: printed,
@@ -79,15 +78,31 @@ export function planOf(printed: string): Plan | undefined {
     evidence: measures[0],
     isSure:
       isBlock ||
-      dialect?.kind === 'megatron' ||
-      measures.some(pair => epoch || dialect || isSureEvidence(pair) || /episode/i.test(shape)) ||
-      (epoch !== undefined && ((step !== undefined && pairs.length > 1) || pairs.some(({name}) => SPLIT.test(name)))),
+      isSureMeasure(measures, shape, dialect) ||
+      (epoch !== undefined && isSureBesideEpoch(pairs, measures, step)),
     evaluation: counter && phaseAfter(shape.slice(0, counter.at)),
     isHeldOut: measures.length > 0 && measures.every(pair => isHeldOut(pair.name)),
     isPlainBar: bar !== undefined && PLAIN_BAR_TITLE.test(shape.slice(0, bar.at)),
     countsFromZero: FROM_ZERO.test(printed),
     mayBeSetting: pairs.length === 0 && SETTING.test(shape),
   };
+}
+
+/** Whether a line without values announces the step or epoch of those that follow. */
+function isHeading(shape: string, {step, epoch}: Counters): boolean {
+  if (shape.length > LONGEST_HEADING || AMOUNT.test(shape)) return false;
+  return epoch !== undefined || (step !== undefined && !SENTENCE.test(shape));
+}
+
+/** Megatron's line is sure even when it has lost its loss. */
+function isSureMeasure(measures: readonly Pair[], shape: string, dialect: Dialect | undefined): boolean {
+  if (measures.length === 0) return dialect?.kind === 'megatron';
+  return dialect !== undefined || measures.some(isSureEvidence) || /episode/i.test(shape);
+}
+
+/** Only trainings count epochs, so less will do beside one. */
+function isSureBesideEpoch(pairs: readonly Pair[], measures: readonly Pair[], step: Counters['step']): boolean {
+  return measures.length > 0 || (step !== undefined && pairs.length > 1) || pairs.some(({name}) => SPLIT.test(name));
 }
 
 /** The shape as far as the number in a slot, or all of it. */

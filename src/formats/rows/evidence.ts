@@ -11,6 +11,9 @@ export const SAMPLE_ROWS = 30;
 /** How many levels of nested objects it looks into. */
 export const SAMPLE_DEPTH = 5;
 
+/** A counter that stands still for longer, on average, shows no progress by itself. */
+const MOST_ROWS_A_STEP = 5;
+
 const OF_EXAMPLES =
   /^(?:(?:sample|example|image|question|doc|task|user|item|patient|customer)_?)?(?:id|idx)$|^(?:prompts?|completions?|text|sentence\d?|question|answer|response|instruction|input|output|labels?|target|predictions?|pred|messages|file_?(?:name|path)?|image|smiles|action|obs|observation)$/;
 const OF_TRAINING =
@@ -55,10 +58,8 @@ export function isHistory(sample: Sample, fewestRows = 2): boolean {
     const isList = ofExamples || identities.some(({cells}) => new Set(cells).size > 1);
     return (surely || mostly) && rows >= fewestRows && !isList && (!isLong || having('clock').length > 0);
   }
-  const steps = counter.cells.filter(cell => typeof cell === 'number');
-  const ups = pairs(steps).filter(([before, after]) => after > before).length;
-  const downs = pairs(steps).filter(([before, after]) => after < before).length;
-  const climbs = ups > downs && ups * 5 >= steps.length;
+  const {steps, ups, downs} = courseOf(counter);
+  const climbs = ups > downs && ups * MOST_ROWS_A_STEP >= steps.length;
   // A list of results has a row for each run, at the step where it ended.
   const rowPerRun = identities.some(({name, cells}) => !/seed/i.test(name) && rows > 1 && new Set(cells).size === rows);
   if (rowPerRun && ups < steps.length - 1 && steps.some(step => step > 1)) return false;
@@ -67,6 +68,13 @@ export function isHistory(sample: Sample, fewestRows = 2): boolean {
   if (rows === 1) return counter.counts !== 'amount' || surely;
   // Many rows may share a step, so that the first few show no progress.
   return ups > downs || (ups === downs && (steps[0] <= 1 || isLong || (surely && numeric.length === columns.length)));
+}
+
+/** The numbers of a counter, and how often it rises and falls from one to the next. */
+function courseOf({cells}: Column): {steps: number[]; ups: number; downs: number} {
+  const steps = cells.filter(cell => typeof cell === 'number');
+  const moves = pairs(steps, (before, after) => after - before);
+  return {steps, ups: moves.filter(move => move > 0).length, downs: moves.filter(move => move < 0).length};
 }
 
 /** An `epoch` may also be Unix time. */

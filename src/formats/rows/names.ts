@@ -68,6 +68,9 @@ const PURPOSES: readonly (readonly [Purpose, string])[] = [
   ],
 ];
 
+/** W&B's `_step` counts calls to `log`, so it ranks after every counter but an index. */
+const RANK_OF_CALLS = COUNTERS.length - 1.5;
+
 const whole = (pattern: string): RegExp => new RegExp(`^(?:${pattern})$`);
 const COUNTER_TESTS = COUNTERS.map(([counts, pattern]) => ({counts, test: whole(pattern)}));
 const PURPOSE_TESTS = PURPOSES.map(([purpose, pattern]) => ({purpose, test: whole(pattern)}));
@@ -76,8 +79,7 @@ const PURPOSE_TESTS = PURPOSES.map(([purpose, pattern]) => ({purpose, test: whol
 const LONGEST_KNOWN = 80;
 
 export function meaningOf(name: string): Meaning {
-  // W&B's `_step` counts calls to `log`, so the trainer's own counter is better.
-  if (name === '_step') return {purpose: 'counter', rank: COUNTERS.length - 1.5, counts: 'calls'};
+  if (name === '_step') return {purpose: 'counter', rank: RANK_OF_CALLS, counts: 'calls'};
   const plain = name.length > LONGEST_KNOWN ? 'long' : plainName(name);
   const rank = COUNTER_TESTS.findIndex(({test}) => test.test(plain));
   if (rank >= 0) return {purpose: 'counter', rank, counts: COUNTER_TESTS[rank].counts};

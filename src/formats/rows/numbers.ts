@@ -12,19 +12,24 @@ const SPELLINGS = {
 };
 const DATE_OR_TIME = /^\d+[-:/]\d/;
 const LONGEST_NUMBER = 100;
+const FIRST_LETTER = 'A'.charCodeAt(0);
 
 /** A cell of text as the number that it spells, as a blank, or as it is. A percentage is the number before its sign. */
 export function cellOf(text: string, mark: DecimalMark = '.'): Cell {
   if (text === '') return undefined;
   if (text === 'NaN' || text === 'nan') return NaN;
-  const value = mark === '.' ? Number(text) : text.includes('.') ? NaN : Number(text.replace(',', '.'));
+  const value = mark === '.' ? Number(text) : withDecimalComma(text);
   // `Number` also takes blanks for 0, and `0x1f`.
-  if (value ? !(text.charCodeAt(1) >= 65) : text === '0' || text === '0.0') return value;
+  if (value ? !(text.charCodeAt(1) >= FIRST_LETTER) : text === '0' || text === '0.0') return value;
   const trimmed = text.trim();
   if (trimmed.length > LONGEST_NUMBER || DATE_OR_TIME.test(trimmed)) return trimmed;
   if (BLANK.test(trimmed)) return undefined;
   const bare = bareOf(trimmed);
   return spelled(bare, mark) ?? nonFinite(bare) ?? spelled(bare, mark === '.' ? ',' : '.') ?? trimmed;
+}
+
+function withDecimalComma(text: string): number {
+  return text.includes('.') ? NaN : Number(text.replace(',', '.'));
 }
 
 export function isNumber(text: string): boolean {
@@ -37,7 +42,8 @@ export function markOf(text: string): DecimalMark | 'either' | undefined {
   const bare = bareOf(text.trim());
   const [point, comma] = [spelled(bare, '.'), spelled(bare, ',')];
   if (point === comma) return undefined;
-  return comma === undefined ? '.' : point === undefined ? ',' : 'either';
+  if (comma === undefined) return '.';
+  return point === undefined ? ',' : 'either';
 }
 
 /** Without what Python, Markdown and typesetting put around and into a number. */
@@ -55,7 +61,8 @@ function spelled(text: string, mark: DecimalMark): number | undefined {
 export function nonFinite(text: string): number | undefined {
   const match = NON_FINITE.exec(text);
   if (!match) return undefined;
-  return match[2] ? NaN : match[1] === '-' ? -Infinity : Infinity;
+  if (match[2]) return NaN;
+  return match[1] === '-' ? -Infinity : Infinity;
 }
 
 /** The 3 of `3/100`. */

@@ -14,6 +14,8 @@ type Column = {
 };
 
 const MOST_STRAY_TEXTS = 2;
+const LONGEST_FACT = 200;
+const LONGEST_QUOTE = 40;
 const TOTAL = /^total_(?:steps|iters|iterations)$/i;
 
 /** The rows of one training: gives each its step, and each cell its place in the sink. */
@@ -120,8 +122,12 @@ export class Training {
   }
 
   #columnsOf(split: string): Column[] {
-    if (!this.#columns.has(split)) this.#columns.set(split, []);
-    return this.#columns.get(split) as Column[];
+    let columns = this.#columns.get(split);
+    if (!columns) {
+      columns = [];
+      this.#columns.set(split, columns);
+    }
+    return columns;
   }
 
   /** Any cell but a number of a column that is already a curve. */
@@ -164,7 +170,7 @@ export class Training {
     if (column.track) this.#notANumber(field, text, line);
     else {
       if (column.texts.length <= MOST_STRAY_TEXTS) column.texts.push({text, line});
-      if (text.length <= 200) this.sink.fact(field.name, text);
+      if (text.length <= LONGEST_FACT) this.sink.fact(field.name, text);
     }
   }
 
@@ -178,5 +184,5 @@ function isTimeOfDay({clock}: Field, cell: Cell, {time}: Frame): boolean {
 }
 
 function quoted(text: string): string {
-  return `"${text.length > 40 ? `${text.slice(0, 40)}...` : text}"`;
+  return `"${text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}...` : text}"`;
 }

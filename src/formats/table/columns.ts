@@ -67,8 +67,9 @@ export class Columns {
   }
 
   #recorderOf(run: string): Recorder {
-    if (!this.#recorders.has(run)) this.#recorders.set(run, new Recorder(run ? this.#sink.part(run) : this.#sink));
-    return this.#recorders.get(run) as Recorder;
+    const recorder = this.#recorders.get(run) ?? new Recorder(run ? this.#sink.part(run) : this.#sink);
+    this.#recorders.set(run, recorder);
+    return recorder;
   }
 }
 
@@ -95,5 +96,6 @@ function wandbColumns(names: readonly string[]): Column[] {
     });
   const own = columns.filter(({run}) => run);
   const shared = columns.filter(({run}) => !run);
-  return [...[...new Set(own.map(({run}) => run))].flatMap(run => shared.map(column => ({...column, run}))), ...own];
+  const runs = [...new Set(own.map(({run}) => run))];
+  return [...runs.flatMap(run => shared.map(column => ({...column, run}))), ...own];
 }
