@@ -1,19 +1,9 @@
 import {range} from 'd3-array';
-import {dateTime, figure, grouped} from '../model/figures.ts';
-import {
-  type Column,
-  type Line,
-  type Place,
-  type Prose,
-  type Shown,
-  type Span,
-  spanOf,
-  type Table,
-  type Value,
-} from '../model/result.ts';
-import type {CheckpointState, Run, Status} from '../model/run.ts';
+import type {Column, Place, Shown, Table, Value} from '../model/result.ts';
+import type {Run} from '../model/run.ts';
 import {firstWhere} from '../model/series.ts';
 import type {Context} from './command.ts';
+import {plainly, stepText} from './wording.ts';
 
 /** A column in terms of a command's own rows. */
 export type Field<Row> = {
@@ -32,9 +22,8 @@ export type Rows<Row> = {readonly length: number; at(index: number): Row | undef
 
 type Options<Row> = {
   readonly empty: string;
-  readonly place?: (
-    row: Row,
-  ) => Place /** `step` when the rows are one run's and in order; `run` when each is a run. */;
+  readonly place?: (row: Row) => Place;
+  /** `step` when the rows are one run's and in order; `run` when each is a run. */
   readonly follows?: 'step' | 'run' | false;
 };
 
@@ -56,19 +45,16 @@ export function tableOf<Row>(rows: Rows<Row>, fields: readonly Field<Row>[], opt
       shown: show ? index => show(rowAt(index)) : undefined,
     };
   });
-  const place = options.place && ((index: number): Place => options.place?.(rowAt(index)) as Place);
-  const followers = {
-    step: ({step = -Infinity}: Place): number =>
-      firstWhere(rows.length, index => (place?.(index).step ?? Infinity) > step) - 1,
-    run: ({runId}: Place): number => range(rows.length).findIndex(index => place?.(index).runId === runId),
-  };
-  return {
-    columns,
-    count: rows.length,
-    empty: options.empty,
-    place,
-    rowAt: options.follows ? followers[options.follows] : undefined,
-  };
+  const placeOfRow = options.place;
+  const place = placeOfRow && ((index: number): Place => placeOfRow(rowAt(index)));
+  const follower = place && options.follows ? followerOf(options.follows, rows.length, place) : undefined;
+  return {columns, count: rows.length, empty: options.empty, place, rowAt: follower};
+}
+
+/** Finds the last row at or before a place's step, or the row of its run. */
+function followerOf(follows: 'step' | 'run', count: number, place: (row: number) => Place): Table['rowAt'] {
+  if (follows === 'run') return ({runId}) => range(count).findIndex(row => place(row).runId === runId);
+  return ({step = -Infinity}) => firstWhere(count, row => (place(row).step ?? Infinity) > step) - 1;
 }
 
 /** The rows of several parts, one part after the other, without making them. */
@@ -88,11 +74,6 @@ export function chained<Part, Row>(
       return rowOf(parts[part], index - starts[part]);
     },
   };
-}
-
-export function plainly(value: Value | undefined, digits = 4): string | Span {
-  if (typeof value !== 'number') return String(value ?? '');
-  return Number.isFinite(value) ? figure(value, digits) : {text: figure(value), tone: 'bad'};
 }
 
 /** The run's name, which stays off the screen when there is only one. */
@@ -119,58 +100,4 @@ export function figureField<Row>(
   rest?: Partial<Field<Row>>,
 ): Field<Row> {
   return {key, kind: 'figure', value, ...rest};
-}
-
-export function stepText(step: number | null | undefined): string {
-  return typeof step === 'number' ? grouped(step) : '';
-}
-
-export function timeText(seconds: number | undefined): string {
-  return seconds === undefined ? '' : dateTime(seconds);
-}
-
-const STATUS_LOOKS: Readonly<Record<Status, Span>> = {
-  running: {text: '▶', tone: 'good'},
-  finished: {text: '✓', tone: 'dim'},
-  stopped: {text: '■', tone: 'dim'},
-  failed: {text: '✕', tone: 'bad'},
-  preempted: {text: '◐', tone: 'warning'},
-  'timed-out': {text: '◔', tone: 'warning'},
-  unknown: {text: '·', tone: 'dim'},
-};
-
-export function statusSign(status: Status): Span {
-  return STATUS_LOOKS[status];
-}
-
-export function statusSpan(status: Status): Span {
-  const {text, tone} = STATUS_LOOKS[status];
-  return {text: `${text} ${status}`, tone: status === 'finished' || status === 'stopped' ? undefined : tone};
-}
-
-const STATE_TONES: Readonly<Record<CheckpointState, Span['tone']>> = {
-  resumable: 'good',
-  'weights-only': undefined,
-  present: undefined,
-  partial: 'bad',
-  missing: 'dim',
-  scheduled: 'dim',
-};
-
-export function stateSpan(state: CheckpointState): Span {
-  return {text: state, tone: STATE_TONES[state]};
-}
-
-/** Those of the parts that are there, each as a line. */
-export function phrases(parts: readonly (string | Span | Line | false | undefined)[]): Line[] {
-  return parts.flatMap(part => (part ? [Array.isArray(part) ? (part as Line) : [spanOf(part as string | Span)]] : []));
-}
-
-export function proseOf(lines: readonly Line[]): Prose {
-  return {kind: 'prose', paragraphs: lines.map(line => ({phrases: [line]}))};
-}
-
-/** A line that names a run, for prose that covers several. */
-export function runHeading(run: Run, context: Context): Span {
-  return {text: run.name, tone: context.colourOf(run), bold: true};
 }

@@ -51,6 +51,10 @@ export type Effect =
   | {readonly kind: 'view'; readonly change: Partial<View>; readonly remark?: string | undefined}
   | {readonly kind: 'save' | 'open' | 'export'; readonly file: string; readonly replace: boolean};
 
+export function viewEffect(change: Partial<View>, remark?: string): Effect {
+  return {kind: 'view', change, remark};
+}
+
 /** One definition gives a command's parsing, completion, help and manual entry. */
 type Definition = Grammar & {
   readonly name: string;

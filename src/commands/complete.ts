@@ -7,14 +7,16 @@ import {memo} from '../model/memo.ts';
 import {findRole, ROLES} from '../model/roles.ts';
 import {type Run, STATUSES} from '../model/run.ts';
 import type {Command, Context} from './command.ts';
-import {metricsOf} from './coverage.ts';
 import {COMMANDS} from './index.ts';
 import {TRAIT_NAMES} from './ranking.ts';
+import {metricsOf} from './vocabulary.ts';
 
 /** Words that could stand from `start` to the end of the text. */
 export type Completions = {readonly start: number; readonly words: readonly string[]};
 
 const MOST_WORDS = 200;
+/** Bounds the search for the start of the word being typed, which is quadratic. */
+const LONGEST_WORD = 200;
 
 type Source = (context: Context, command: Command) => readonly string[];
 
@@ -60,7 +62,7 @@ export function complete(text: string, context: Context): Completions {
   const openQuote = text.split('"').length % 2 === 0;
   const start = openQuote
     ? text.lastIndexOf('"')
-    : text.length - (/[^\s,()<>=!+^]*$/.exec(text.slice(-200))?.[0].length ?? 0);
+    : text.length - (/[^\s,()<>=!+^]*$/.exec(text.slice(-LONGEST_WORD))?.[0].length ?? 0);
   const typed = text.slice(start).toLowerCase().replace('"', '');
   const starting = new Set<string>();
   const holding = new Set<string>();
@@ -89,5 +91,5 @@ function candidatesAfter(before: string, context: Context): readonly string[] {
   if (subject === 'pair') return words.length < 2 ? runs(context, command) : [...unused, ...operands(context, command)];
   if (subject === 'expressions' || subject === 'condition')
     return awaitsOperand ? [...operands(context, command), ...(words.length > 0 ? [] : unused)] : unused;
-  return words.length === 0 && Object.hasOwn(AFTER_VERB, verb) ? AFTER_VERB[verb](context, command) : unused;
+  return words.length === 0 && AFTER_VERB[command.name] ? AFTER_VERB[command.name](context, command) : unused;
 }

@@ -7,19 +7,14 @@ import type {Run} from '../model/run.ts';
 import type {Series} from '../model/series.ts';
 import {chained, type Rows} from './columns.ts';
 import type {Context} from './command.ts';
-import {demandAny, expand, labelOf} from './coverage.ts';
+import {askedOf, labelOf} from './expressions.ts';
 
 /** One metric or expression of one run, with the points that the filter lets through. */
 export type Measure = {readonly run: Run; readonly metric: string; readonly series: Series};
 
 /** For each run, the statement's expressions that it has or, with none given, all its metrics. */
 export function measuresOf(statement: Statement, lenses: readonly Lens[], context: Context): Rows<Measure> {
-  const expressions = expand(
-    statement.expressions,
-    lenses.map(lens => lens.run),
-    context,
-  );
-  demandAny(expressions, lenses);
+  const expressions = askedOf(statement.expressions, lenses, context);
   if (expressions.length > 0) {
     return lenses.flatMap(lens =>
       expressions.flatMap(expression => {

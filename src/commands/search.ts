@@ -2,7 +2,9 @@ import {quickselect} from 'd3-array';
 import Fuse from 'fuse.js/basic';
 import {stepOf} from '../language/numbers.ts';
 import {memo} from '../model/memo.ts';
+import type {Place} from '../model/result.ts';
 import type {Checkpoint, Run} from '../model/run.ts';
+import {placeOf} from '../model/run.ts';
 import {indexesWhere} from '../model/series.ts';
 
 export type Query = {readonly words: readonly string[]; readonly step: number | undefined};
@@ -12,9 +14,17 @@ export type Match<Item> = {readonly item: Item; readonly score: number};
 
 export type RunCheckpoint = {readonly run: Run; readonly checkpoint: Checkpoint};
 
+export function checkpointPlace({run, checkpoint}: RunCheckpoint): Place {
+  return {runId: run.id, step: placeOf(checkpoint), checkpoint};
+}
+
+export function wordsOf(text: string): string[] {
+  return text.toLowerCase().split(/\s+/).filter(Boolean);
+}
+
 /** A number is a step; the rest are words. */
 export function parseQuery(text: string): Query {
-  const tokens = text.toLowerCase().split(/\s+/).filter(Boolean);
+  const tokens = wordsOf(text);
   const typed = tokens.findLast(token => stepOf(token) !== undefined);
   return {words: tokens.filter(token => token !== typed), step: typed === undefined ? undefined : stepOf(typed)};
 }
@@ -60,13 +70,17 @@ const catalogueOf = memo((runs: readonly Run[]): {shapes: string[]; shapeIndex: 
   return {shapes, shapeIndex: new Map(shapes.map((shape, index) => [shape, index]))};
 });
 
+/** Added to the score of a word that matches only without its numbers, or only the run's name. */
+const PRICE = {stem: 0.3, run: 0.1};
+/** Scores differ by 0.1 at least, so with this weight a better match of the words outweighs any `stepRank`. */
+const WORD_WEIGHT = 40;
+
 /** Scores a checkpoint for all the words. A word may match its run's name instead, at a price. */
 function wordScorer(runs: readonly Run[], words: readonly string[]): (run: number, at: number) => number {
   if (words.length === 0) return () => 0;
   const {shapes, shapeIndex} = catalogueOf(runs);
   const scorers = words.map(word => {
     const stem = word.replace(LONG_NUMBERS, '');
-
     const asStem = stem && stem !== word ? scoresOf(shapes, stem) : undefined;
     const hasDigit = /\d/.test(word);
     return {word, hasDigit, asName: scoresOf(shapes, word), asStem, asRun: scoresOf(runNames(runs), word)};
@@ -78,7 +92,9 @@ function wordScorer(runs: readonly Run[], words: readonly string[]): (run: numbe
     let total = 0;
     for (const {word, hasDigit, asName, asStem, asRun} of scorers) {
       const literal = hasDigit && checkpoints[at].name.toLowerCase().includes(word);
-      total += literal ? 0 : Math.min(asName[shape], (asStem?.[shape] ?? Infinity) + 0.3, asRun[run] + 0.1);
+      total += literal
+        ? 0
+        : Math.min(asName[shape], (asStem?.[shape] ?? Infinity) + PRICE.stem, asRun[run] + PRICE.run);
     }
     return total;
   };
@@ -116,18 +132,24 @@ export function searchCheckpoints(
     run.checkpoints.forEach((checkpoint, place) => {
       scores[next] = scoreOf(owner, place);
       keys[next] =
-        scores[next] * 40 +
+        scores[next] * WORD_WEIGHT +
         (step === undefined ? 0 : stepRank(checkpoint, step)) +
         tieBreak(checkpoint, run === favourite);
       owners[next] = owner;
       places[next++] = place;
     });
   });
-  const worst = Math.min(limit < count ? quickselect(keys.slice(), limit - 1)[limit - 1] : Infinity, Number.MAX_VALUE);
-  const better = indexesWhere(count, index => keys[index] < worst).sort((a, b) => keys[a] - keys[b] || a - b);
-  const equal = indexesWhere(count, index => keys[index] === worst).subarray(0, limit - better.length);
-  return [...better, ...equal].map(index => {
+  return lowest(keys, limit).map(index => {
     const run = runs[owners[index]];
     return {item: {run, checkpoint: run.checkpoints[places[index]]}, score: scores[index]};
   });
+}
+
+/** The indexes of the `limit` lowest finite keys, lowest first, without sorting the others. */
+function lowest(keys: Float64Array, limit: number): number[] {
+  const {length} = keys;
+  const worst = Math.min(limit < length ? quickselect(keys.slice(), limit - 1)[limit - 1] : Infinity, Number.MAX_VALUE);
+  const better = indexesWhere(length, index => keys[index] < worst).sort((a, b) => keys[a] - keys[b] || a - b);
+  const equal = indexesWhere(length, index => keys[index] === worst).subarray(0, limit - better.length);
+  return [...better, ...equal];
 }

@@ -1,6 +1,7 @@
 import type {Context} from '../commands/command.ts';
 import {complete} from '../commands/complete.ts';
-import {COMMANDS, usageOf} from '../commands/index.ts';
+import {COMMANDS} from '../commands/index.ts';
+import {usageOf} from '../commands/usage.ts';
 import type {Mistake} from '../language/syntax.ts';
 import {dim, type Line} from '../model/result.ts';
 import {clip, spaces, widthOf, wrap} from '../render/text.ts';

@@ -118,6 +118,10 @@ describe('runs', () => {
     ]);
   });
 
+  test('by blames no key when the condition leaves no run', () => {
+    expect(resultOf(runs, 'runs where config.lr > 1 by lr').table.empty).toBe('no run matches');
+  });
+
   test('by says when the first two groups cannot be told apart', () => {
     const seeds = (lr, losses) => losses.map((loss, seed) => trial(`${lr}-${seed}`, lr, seed, [loss]));
     const captionWith = losses => resultOf([...seeds(1, [1, 2]), ...seeds(2, losses)], 'runs by lr').caption?.text;

@@ -6,9 +6,10 @@ import {grouped, size} from '../../model/figures.ts';
 import {dim, type Line, type Paragraph, type Span, spanOf} from '../../model/result.ts';
 import {type Checkpoint, placeOf, type Run} from '../../model/run.ts';
 import {lastUpTo} from '../../model/series.ts';
-import {type Field, phrases, plainly, runHeading, stateSpan, tableOf, timeText} from '../columns.ts';
+import {type Field, tableOf} from '../columns.ts';
 import type {CellCommand, Context} from '../command.ts';
 import {coverage, picturedRuns} from '../coverage.ts';
+import {phrases, plainly, runHeading, stateSpan, timeText} from '../wording.ts';
 
 type Reading = {readonly metric?: string; readonly step?: number; readonly value?: number};
 type Moment = {readonly run: Run; readonly checkpoint: Checkpoint | undefined; readonly readings: readonly Reading[]};

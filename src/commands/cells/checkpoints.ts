@@ -4,21 +4,11 @@ import {size} from '../../model/figures.ts';
 import {dim, type Place} from '../../model/result.ts';
 import {placeOf} from '../../model/run.ts';
 import {lastUpTo} from '../../model/series.ts';
-import {
-  chained,
-  type Field,
-  figureField,
-  plainly,
-  type Rows,
-  runField,
-  stateSpan,
-  stepField,
-  tableOf,
-  timeText,
-} from '../columns.ts';
-import type {CellCommand} from '../command.ts';
-import {nothingLeft, rowCoverage} from '../coverage.ts';
-import {parseQuery, type RunCheckpoint, searchCheckpoints} from '../search.ts';
+import {chained, type Field, figureField, runField, stepField, tableOf} from '../columns.ts';
+import type {CellCommand, Context} from '../command.ts';
+import {nothingLeft, rowCoverage, runsOf} from '../coverage.ts';
+import {checkpointPlace, parseQuery, type RunCheckpoint, searchCheckpoints} from '../search.ts';
+import {plainly, stateSpan, timeText} from '../wording.ts';
 
 const TRAITS = {
   name: ({checkpoint}: RunCheckpoint) => checkpoint.name,
@@ -43,53 +33,57 @@ export const checkpoints: CellCommand = {
     const lensOf = new Map(lenses.map(lens => [lens.run, lens]));
     const kept = (row: RunCheckpoint): boolean =>
       keeps(row) && passes(lensOf.get(row.run) as Lens, placeOf(row.checkpoint));
-    const lists = query
-      ? []
-      : lenses.map(({run}) => ({run, list: run.checkpoints.filter(checkpoint => kept({run, checkpoint}))}));
-    const rows: Rows<RunCheckpoint> = query
-      ? searchCheckpoints([...lensOf.keys()], parseQuery(query))
-          .map(match => match.item)
-          .filter(kept)
-      : chained(
-          lists,
-          ({list}) => list.length,
-          ({run, list}, index) => ({run, checkpoint: list[index]}),
-        );
-    const fields: Field<RunCheckpoint>[] = [
-      runField(context, lenses),
-      {key: 'name', kind: 'name', value: TRAITS.name},
-      stepField('step', TRAITS.step, {spare: 1}),
-      {key: 'state', value: TRAITS.state, shown: ({checkpoint}) => stateSpan(checkpoint.state)},
-      ...scoreField(lenses),
-      {key: 'path', value: ({checkpoint}) => checkpoint.path, shown: null},
-      {
-        key: 'savedAt',
-        title: 'saved',
-        spare: 4,
-        value: ({checkpoint}) => checkpoint.savedAt,
-        shown: ({checkpoint}) => timeText(checkpoint.savedAt),
-      },
-      figureField('bytes', TRAITS.bytes, {
-        title: 'size',
-        spare: 3,
-        shown: ({checkpoint: {bytes}}) => (bytes === undefined ? '' : size(bytes)),
-      }),
-      {
-        key: 'detail',
-        spare: 5,
-        value: ({checkpoint}) => checkpoint.detail,
-        shown: ({checkpoint}) => dim(checkpoint.detail ?? ''),
-      },
-    ];
+    const fields = fieldsOf(lenses, context);
+    if (query) {
+      const matches = searchCheckpoints(runsOf(lenses), parseQuery(query)).map(match => match.item);
+      return {
+        table: tableOf(matches.filter(kept), fields, {empty: `no checkpoint matches ${query}`, place: checkpointPlace}),
+      };
+    }
+    const lists = lenses.map(({run}) => ({run, list: run.checkpoints.filter(checkpoint => kept({run, checkpoint}))}));
+    const rows = chained(
+      lists,
+      ({list}) => list.length,
+      ({run, list}, index) => ({run, checkpoint: list[index]}),
+    );
     const table = tableOf(rows, fields, {
-      empty: query ? `no checkpoint matches ${query}` : nothingLeft(statement, context, 'checkpoints'),
-      place: ({run, checkpoint}) => ({runId: run.id, step: placeOf(checkpoint), checkpoint}),
+      empty: nothingLeft(statement, context, 'checkpoints'),
+      place: checkpointPlace,
     });
     // The focused run's rows come first, so its checkpoint's place among them is its row.
     const rowAt = ({checkpoint}: Place): number => (checkpoint ? (lists[0]?.list.indexOf(checkpoint) ?? -1) : -1);
-    return {table: query ? table : {...table, rowAt}};
+    return {table: {...table, rowAt}};
   },
 };
+
+function fieldsOf(lenses: readonly Lens[], context: Context): Field<RunCheckpoint>[] {
+  return [
+    runField(context, lenses),
+    {key: 'name', kind: 'name', value: TRAITS.name},
+    stepField('step', TRAITS.step, {spare: 1}),
+    {key: 'state', value: TRAITS.state, shown: ({checkpoint}) => stateSpan(checkpoint.state)},
+    ...scoreField(lenses),
+    {key: 'path', value: ({checkpoint}) => checkpoint.path, shown: null},
+    {
+      key: 'savedAt',
+      title: 'saved',
+      spare: 4,
+      value: ({checkpoint}) => checkpoint.savedAt,
+      shown: ({checkpoint}) => timeText(checkpoint.savedAt),
+    },
+    figureField('bytes', TRAITS.bytes, {
+      title: 'size',
+      spare: 3,
+      shown: ({checkpoint: {bytes}}) => (bytes === undefined ? '' : size(bytes)),
+    }),
+    {
+      key: 'detail',
+      spare: 5,
+      value: ({checkpoint}) => checkpoint.detail,
+      shown: ({checkpoint}) => dim(checkpoint.detail ?? ''),
+    },
+  ];
+}
 
 /** A checkpoint without a step cannot be told to lie outside a filter, so it stays. */
 function passes(lens: Lens, step: number | undefined): boolean {

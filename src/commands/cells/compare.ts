@@ -7,10 +7,12 @@ import {dim, type Span} from '../../model/result.ts';
 import {findRole} from '../../model/roles.ts';
 import type {Run} from '../../model/run.ts';
 import {NO_POINTS} from '../../model/series.ts';
-import {type Field, figureField, stepField, stepText, tableOf} from '../columns.ts';
+import {type Field, figureField, stepField, tableOf} from '../columns.ts';
 import type {CellCommand, Context} from '../command.ts';
-import {coverage, expand, nameExpression, runsNamed} from '../coverage.ts';
+import {coverage, runsNamed} from '../coverage.ts';
+import {expand, nameExpression} from '../expressions.ts';
 import {comparable} from '../measures.ts';
+import {stepText} from '../wording.ts';
 
 type Row = Difference & {readonly metric: string; readonly ok: boolean};
 
@@ -60,11 +62,7 @@ export const compare: CellCommand = {
     });
     if (within === undefined) return {table, caption: dim(`${other.name} against ${base.name}`)};
     const failed = rows.length === 0 || rows.some(row => !row.ok);
-    return {
-      table,
-      failed,
-      caption: verdict(rows, base, other, failed),
-    };
+    return {table, failed, caption: verdict(rows, base, other, failed)};
   },
 };
 

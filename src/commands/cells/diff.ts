@@ -1,9 +1,11 @@
 import {differingKeys} from '../../analysis/settings.ts';
 import {dim} from '../../model/result.ts';
+import type {Run} from '../../model/run.ts';
 import {type Field, tableOf} from '../columns.ts';
 import type {CellCommand} from '../command.ts';
 import {coveredRuns, runsNamed} from '../coverage.ts';
-import {checkRanking, ranked, settingText} from '../ranking.ts';
+import {chosenRuns} from '../ranking.ts';
+import {settingText} from '../wording.ts';
 
 export const diff: CellCommand = {
   name: 'diff',
@@ -16,9 +18,7 @@ export const diff: CellCommand = {
   show(statement, context) {
     const named =
       statement.words.length > 0 ? runsNamed(statement.words, context.runs) : coveredRuns(statement, context);
-    checkRanking(statement, named, context);
-    const runs = ranked(statement, named, context);
-    const configured = runs.filter(run => run.config.size > 0);
+    const runs = chosenRuns(statement, named, context);
     const fields: Field<string>[] = [
       {key: 'key', kind: 'name', value: key => key},
       ...runs.map(
@@ -34,12 +34,11 @@ export const diff: CellCommand = {
     const keys = differingKeys(runs)
       .sort((a, b) => b.runs - a.runs)
       .map(({key}) => key);
-    const empty =
-      runs.length < 2
-        ? 'mark a second run with Space, or name two: diff A B'
-        : configured.length === 0
-          ? 'these runs have no config'
-          : 'the configs are the same';
-    return {table: tableOf(keys, fields, {empty})};
+    return {table: tableOf(keys, fields, {empty: whyEmpty(runs)})};
   },
 };
+
+function whyEmpty(runs: readonly Run[]): string {
+  if (runs.length < 2) return 'mark a second run with Space, or name two: diff A B';
+  return runs.some(run => run.config.size > 0) ? 'the configs are the same' : 'these runs have no config';
+}

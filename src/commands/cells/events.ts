@@ -1,5 +1,5 @@
-import {callsForALook, type RunEvent} from '../../model/event.ts';
-import {SEVERITY_TONES, type Span} from '../../model/result.ts';
+import type {RunEvent} from '../../model/event.ts';
+import {SEVERITY_TONES} from '../../model/result.ts';
 import type {Run} from '../../model/run.ts';
 import {type Field, runField, stepField, tableOf} from '../columns.ts';
 import type {CellCommand} from '../command.ts';
@@ -13,13 +13,6 @@ const TRAITS = {
   metric: ({event}: Row) => event.metric,
   severity: ({event}: Row) => event.severity,
 };
-
-/** How many events call for a look, such as "!2", in the colour of the worst. */
-export function eventCount(events: readonly RunEvent[] | undefined): Span {
-  const serious = events?.filter(callsForALook) ?? [];
-  const fatal = serious.some(event => event.severity === 'fatal');
-  return {text: serious.length > 0 ? `!${serious.length}` : '', tone: fatal ? 'bad' : 'warning', bold: fatal};
-}
 
 export const events: CellCommand = {
   name: 'events',

@@ -8,10 +8,11 @@ import {etaOf, statusOf} from '../../analysis/status.ts';
 import {compact, counted, dateTime, duration, figure, grouped, percent, roughly, size} from '../../model/figures.ts';
 import type {Shown, Value} from '../../model/result.ts';
 import type {RankMemory, Run} from '../../model/run.ts';
-import {type Field, plainly, runField, statusSpan, tableOf} from '../columns.ts';
+import {type Field, runField, tableOf} from '../columns.ts';
 import type {CellCommand} from '../command.ts';
 import {coveredRuns} from '../coverage.ts';
-import {checkRanking, ranked, settingText} from '../ranking.ts';
+import {chosenRuns} from '../ranking.ts';
+import {paceText, plainly, settingText, statusSpan} from '../wording.ts';
 
 type Fact = {readonly key: string; readonly value: Value; readonly shown: Shown};
 
@@ -25,9 +26,7 @@ export const info: CellCommand = {
     'For other programs, times are Unix seconds and spans of time are seconds. A condition is about whole runs, as in `runs`.',
   examples: ['info in gpt-1b'],
   show(statement, context) {
-    const covered = coveredRuns(statement, context);
-    checkRanking(statement, covered, context);
-    const runs = ranked(statement, covered, context);
+    const runs = chosenRuns(statement, coveredRuns(statement, context), context);
     const rows = runs.flatMap(run =>
       [...progressFacts(run, context.now), ...workFacts(run), ...loggedFacts(run)].map(each => ({run, ...each})),
     );
@@ -47,11 +46,6 @@ function fact<Known extends Value>(
   show: (value: Known) => Shown = plainly,
 ): Fact[] {
   return value === undefined || Number.isNaN(value) ? [] : [{key, value, shown: show(value)}];
-}
-
-/** Milliseconds up to two seconds, since trainers log such step times so. */
-export function paceText(seconds: number): string {
-  return seconds < 2 ? `${figure(seconds * 1000)} ms` : duration(seconds);
 }
 
 function progressFacts(run: Run, now: number): Fact[] {

@@ -1,9 +1,11 @@
 import {basename} from 'node:path';
+import {max} from 'd3-array';
 import {dim, type Line, type Paragraph} from '../../model/result.ts';
 import type {OutputLine, OutputPlace, Run, SourceFile} from '../../model/run.ts';
-import {type Field, runHeading, tableOf} from '../columns.ts';
+import {type Field, tableOf} from '../columns.ts';
 import type {CellCommand} from '../command.ts';
 import {coveredRuns} from '../coverage.ts';
+import {runHeading} from '../wording.ts';
 
 type Row = OutputLine & {readonly run: Run; readonly file: SourceFile};
 
@@ -36,7 +38,7 @@ export const log: CellCommand = {
       empty: excerpts.some(({lines}) => !lines) ? 'reading…' : "no job output was found among this run's files",
     });
     if (rows.length === 0) return {table};
-    const width = String(Math.max(...rows.map(row => row.line))).length;
+    const width = String(max(rows, row => row.line)).length;
     const paragraphs = excerpts.flatMap(({run, lines = []}, index): Paragraph[] => [
       ...(runs.length > 1 ? [{clipped: [runHeading(run, context)]}] : []),
       ...lines.map(line => paragraphOf(line, width, index === 0)),

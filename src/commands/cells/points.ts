@@ -7,7 +7,8 @@ import type {Run} from '../../model/run.ts';
 import {indexesWhere} from '../../model/series.ts';
 import {chained, type Field, figureField, runField, stepField, tableOf} from '../columns.ts';
 import type {CellCommand} from '../command.ts';
-import {coverage, demandAny, expand, nothingLeft} from '../coverage.ts';
+import {coverage, nothingLeft} from '../coverage.ts';
+import {askedOf} from '../expressions.ts';
 
 /** `kept` is left out when the filter keeps every point. */
 type Part = {readonly run: Run; readonly name: string; readonly metric: Metric; readonly kept: Uint32Array | undefined};
@@ -24,12 +25,7 @@ export const points: CellCommand = {
     const derived = statement.expressions.find(expression => expression.kind !== 'name');
     if (derived) throw new Mistake('points takes plain metrics; table takes expressions too', derived.at);
     const lenses = coverage(statement, context);
-    const named = expand(
-      statement.expressions,
-      lenses.map(lens => lens.run),
-      context,
-    );
-    demandAny(named, lenses);
+    const named = askedOf(statement.expressions, lenses, context);
     const parts = lenses.flatMap(lens => {
       const {run} = lens;
       const found = named.flatMap(each => (each.kind === 'name' && findMetric(run, each.name)) || []);

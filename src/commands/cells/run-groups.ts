@@ -6,7 +6,10 @@ import {dim, type Result} from '../../model/result.ts';
 import type {Run} from '../../model/run.ts';
 import {type Field, figureField, tableOf} from '../columns.ts';
 import type {Context} from '../command.ts';
-import {type Group, groupsOf, runValue, settingKey, settingText} from '../ranking.ts';
+import {type Group, groupsOf} from '../groups.ts';
+import {runValue} from '../ranking.ts';
+import {settingKey} from '../vocabulary.ts';
+import {settingText} from '../wording.ts';
 
 /** Of one expression over a group's runs. `spread` is the sample standard deviation. */
 type Tally = {readonly count: number; readonly mean: number | null; readonly spread: number | undefined};
@@ -32,9 +35,10 @@ export function groupsResult(
   const ranking = groupsOf(by, runs)
     .map(group => ({group, ...(key ? tally(key, group) : {count: 0, mean: null, spread: undefined})}))
     .sort((a, b) => compareValues(a.mean, b.mean, descending));
+  const keys = by.map(word => settingKey(word.text));
   const fields: Field<Group>[] = [
     {key: 'run', value: group => group.label, shown: null},
-    ...by.map(settingKey).map(
+    ...keys.map(
       (name, index): Field<Group> => ({
         key: `config.${name}`,
         title: name,

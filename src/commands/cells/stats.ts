@@ -1,8 +1,9 @@
 import {type Summary, summarize} from '../../model/summary.ts';
-import {type Field, figureField, plainly, runField, stepField, tableOf} from '../columns.ts';
+import {type Field, figureField, runField, stepField, tableOf} from '../columns.ts';
 import type {CellCommand} from '../command.ts';
 import {coverage} from '../coverage.ts';
 import {type Measure, measuresOf} from '../measures.ts';
+import {plainly} from '../wording.ts';
 
 type Row = Measure & {readonly summary: Summary};
 

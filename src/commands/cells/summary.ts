@@ -4,20 +4,24 @@ import {restartPoint} from '../../analysis/nearby.ts';
 import {paceOf} from '../../analysis/pace.ts';
 import {progressOf} from '../../analysis/progress.ts';
 import {etaOf, statusOf} from '../../analysis/status.ts';
-import {callsForALook, divergedAt, type RunEvent} from '../../model/event.ts';
+import {callsForALook, divergedAt, type EventKind, type RunEvent} from '../../model/event.ts';
 import {counted, dateTime, grouped, roughly} from '../../model/figures.ts';
 import {memo} from '../../model/memo.ts';
 import {dim, type Line, type Paragraph, SEVERITY_TONES, type Span} from '../../model/result.ts';
 import {type Checkpoint, placeOf, type Run, type Status, type Stop} from '../../model/run.ts';
-import {type Field, phrases, runHeading, stateSpan, statusSpan, tableOf} from '../columns.ts';
+import {type Field, tableOf} from '../columns.ts';
 import type {CellCommand, Context} from '../command.ts';
 import {coveredRuns} from '../coverage.ts';
-import {describeBestPoint, verdictOf} from './best.ts';
-import {paceText} from './info.ts';
-import {shareText} from './runs.ts';
+import {describeBestPoint, verdictOf} from '../verdict.ts';
+import {checkpointLine, paceText, phrases, runHeading, shareText, statusSpan} from '../wording.ts';
 
 /** Phrases that belong on one line. */
 type Remark = {readonly parts: readonly Line[]};
+
+/** What an error message has past its first 120 characters. */
+const MESSAGE_TAIL = /(?<=^.{120}).+/;
+
+const PLURALS: Readonly<Partial<Record<EventKind, string>>> = {crash: 'crashes', 'non-finite': 'non-finite stretches'};
 
 export const summary: CellCommand = {
   name: 'summary',
@@ -88,37 +92,35 @@ function troubleIn(events: readonly RunEvent[], death: Stop | undefined): Remark
   const others = events.filter(
     event => event !== ruin && event !== end && (callsForALook(event) || event.kind === 'resume'),
   );
-  const alarm = (text: string): Span => ({text: `! ${text}`, tone: 'bad', bold: true});
-  const remarks: (Remark | undefined)[] = [
-    ruin && {
-      parts: [
-        [alarm(`diverged at ${grouped(ruin.step)}: `), {text: ruin.detail.replace(/^Diverged: |(?<=\.) [A-Z].*/g, '')}],
-      ],
-    },
-    death?.cause === undefined
-      ? undefined
-      : {parts: [[alarm(`${death.cause}${death.rank === undefined ? '' : ` on rank ${death.rank}`}`)]]},
-    death?.message === undefined ? undefined : {parts: [[dim(`  ${death.message.replace(/(?<=^.{120}).+/, '…')}`)]]},
-    others.length > 0
-      ? signed({text: '! ', tone: 'warning'}, [...group(others, event => event.kind).values()].map(tally))
-      : undefined,
-  ];
-  const present = remarks.filter(remark => remark !== undefined);
-  return present.length > 0 ? present : [signed({text: '✓ ', tone: 'good'}, [[{text: 'no sign of trouble'}]])];
+  const remarks: Remark[] = [];
+  if (ruin) remarks.push({parts: [[alarm(`diverged at ${grouped(ruin.step)}: `), {text: gistOf(ruin)}]]});
+  if (death?.cause !== undefined) {
+    const rank = death.rank === undefined ? '' : ` on rank ${death.rank}`;
+    remarks.push({parts: [[alarm(`${death.cause}${rank}`)]]});
+  }
+  if (death?.message !== undefined) remarks.push({parts: [[dim(`  ${death.message.replace(MESSAGE_TAIL, '…')}`)]]});
+  const tallies = [...group(others, event => event.kind).values()].map(tally);
+  if (tallies.length > 0) remarks.push(signed({text: '! ', tone: 'warning'}, tallies));
+  return remarks.length > 0 ? remarks : [signed({text: '✓ ', tone: 'good'}, [[{text: 'no sign of trouble'}]])];
+}
+
+function alarm(text: string): Span {
+  return {text: `! ${text}`, tone: 'bad', bold: true};
+}
+
+/** The first sentence about a divergence, without the word that it opens with. */
+function gistOf({detail}: RunEvent): string {
+  return detail.replace(/^Diverged: |(?<=\.) [A-Z].*/g, '');
 }
 
 /** "spike at 940", "2 stalls at 100 and 200", "7 spikes from 1,909 to 5,265". */
 function tally(alike: readonly RunEvent[]): Line {
   const [{kind}] = alike;
-  const plural = kind === 'crash' ? 'crashes' : kind === 'non-finite' ? 'non-finite stretches' : undefined;
   const [first, last] = [alike[0], alike[alike.length - 1]].map(event => grouped(event.step));
-  const where =
-    alike.length === 1 ? `at ${first}` : alike.length === 2 ? `at ${first} and ${last}` : `from ${first} to ${last}`;
   const tone = SEVERITY_TONES[alike.some(callsForALook) ? 'warning' : 'note'];
-  return [
-    {text: alike.length > 1 ? counted(alike.length, kind, plural) : kind === 'resume' ? 'was resumed' : kind, tone},
-    {text: ` ${where}`},
-  ];
+  if (alike.length === 1) return [{text: kind === 'resume' ? 'was resumed' : kind, tone}, {text: ` at ${first}`}];
+  const where = alike.length === 2 ? ` at ${first} and ${last}` : ` from ${first} to ${last}`;
+  return [{text: counted(alike.length, kind, PLURALS[kind]), tone}, {text: where}];
 }
 
 const wholeVerdict = memo((run: Run) =>
@@ -129,13 +131,7 @@ function advice(run: Run, events: readonly RunEvent[], death: Stop | undefined):
   const verdict = wholeVerdict(run)(events);
   const restart = death || divergedAt(events) < Infinity ? restartPoint(run, events) : undefined;
   const best = restart ? undefined : verdict?.saved?.checkpoint;
-  const named = (words: string, {name, state}: Checkpoint): Line => [
-    {text: `${words} `},
-    {text: name, bold: true},
-    {text: ' ('},
-    stateSpan(state),
-    {text: ')'},
-  ];
+  const named = (words: string, checkpoint: Checkpoint): Line => [{text: `${words} `}, ...checkpointLine(checkpoint)];
   return signed(
     {text: '◆ ', tone: 'accent'},
     phrases([

@@ -3,9 +3,12 @@ import type {Lens} from '../../analysis/lens.ts';
 import type {Expression} from '../../language/syntax.ts';
 import type {Run} from '../../model/run.ts';
 import {firstFrom, type Series} from '../../model/series.ts';
-import {chained, type Field, plainly, runField, stepField, tableOf} from '../columns.ts';
+import {chained, type Field, runField, stepField, tableOf} from '../columns.ts';
 import type {CellCommand} from '../command.ts';
-import {coverage, demandAny, expand, metricsOf, nameExpression, nothingLeft} from '../coverage.ts';
+import {coverage, nothingLeft} from '../coverage.ts';
+import {demandAny, expand, nameExpression} from '../expressions.ts';
+import {metricsOf} from '../vocabulary.ts';
+import {plainly} from '../wording.ts';
 
 type Part = {readonly run: Run; readonly step: Float64Array; readonly columns: readonly (Series | undefined)[]};
 type Row = {readonly run: Run; readonly part: Part; readonly index: number};

@@ -1,12 +1,16 @@
 import {pairs} from 'd3-array';
+import type {Lens} from '../../analysis/lens.ts';
 import {placed} from '../../analysis/nearby.ts';
 import {paceOf} from '../../analysis/pace.ts';
 import {counted, duration} from '../../model/figures.ts';
 import {type Chart, type Curve, dim} from '../../model/result.ts';
-import {type Checkpoint, placeOf} from '../../model/run.ts';
+import {type Checkpoint, placeOf, type Run} from '../../model/run.ts';
 import type {CellCommand} from '../command.ts';
 import {coverage} from '../coverage.ts';
 import {checkpoints} from './checkpoints.ts';
+
+/** A run's checkpoints that have a step and a time, and the neighbours between which both go forward. */
+type Saves = {readonly run: Run; readonly saves: Checkpoint[]; readonly legs: [Checkpoint, Checkpoint][]};
 
 const PACE = 'seconds a step';
 
@@ -21,19 +25,7 @@ export const timeline: CellCommand = {
   show(statement, context) {
     const lenses = coverage(statement, context);
     const listing = checkpoints.show(statement, context);
-    const timed = lenses
-      .map(lens => ({
-        run: lens.run,
-        saves: placed(lens.run.checkpoints).checkpoints.filter(
-          each => each.savedAt !== undefined && lens.keeps(stepAt(each)),
-        ),
-      }))
-      .map(({run, saves}) => ({
-        run,
-        saves,
-        legs: pairs(saves).filter(([a, b]) => stepAt(b) > stepAt(a) && timeOf(b) > timeOf(a)),
-      }))
-      .filter(({legs}) => legs.length > 1);
+    const timed = lenses.map(savesOf).filter(({legs}) => legs.length > 1);
     if (timed.length === 0) return listing;
     const curves = timed.map(
       ({run, legs}): Curve => ({
@@ -63,6 +55,14 @@ export const timeline: CellCommand = {
     return {table: listing.table, picture: chart, caption: dim(caption)};
   },
 };
+
+function savesOf(lens: Lens): Saves {
+  const {run} = lens;
+  const saves = placed(run.checkpoints).checkpoints.filter(
+    each => each.savedAt !== undefined && lens.keeps(stepAt(each)),
+  );
+  return {run, saves, legs: pairs(saves).filter(([a, b]) => stepAt(b) > stepAt(a) && timeOf(b) > timeOf(a))};
+}
 
 function stepAt(checkpoint: Checkpoint): number {
   return placeOf(checkpoint) as number;

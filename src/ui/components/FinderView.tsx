@@ -1,6 +1,7 @@
 import type {ReactElement} from 'react';
-import {type Field, stateSpan, stepField, tableOf, timeText} from '../../commands/columns.ts';
+import {type Field, stepField, tableOf} from '../../commands/columns.ts';
 import type {Hit} from '../../commands/finder.ts';
+import {stateSpan, timeText} from '../../commands/wording.ts';
 import {dim} from '../../model/result.ts';
 import {sheetOf} from '../../render/table.ts';
 import type {Explorer} from '../state/explorer.ts';

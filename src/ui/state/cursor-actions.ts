@@ -1,6 +1,6 @@
-import {going} from '../../commands/actions.ts';
-import {stateSpan} from '../../commands/columns.ts';
+import {going} from '../../commands/actions/goto.ts';
 import type {Context} from '../../commands/command.ts';
+import {stateSpan} from '../../commands/wording.ts';
 import {dim, type Place, SEVERITY_TONES} from '../../model/result.ts';
 import {
   currentCheckpoint,

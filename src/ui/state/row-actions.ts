@@ -1,4 +1,4 @@
-import {stateSpan} from '../../commands/columns.ts';
+import {stateSpan} from '../../commands/wording.ts';
 import {Mistake} from '../../language/syntax.ts';
 import {dim, type Place} from '../../model/result.ts';
 import {currentCheckpoint} from '../../notebook/cursor.ts';

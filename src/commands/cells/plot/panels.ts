@@ -1,9 +1,9 @@
-import {type Expression, namesIn} from '../../language/syntax.ts';
-import type {Curve, Panel} from '../../model/result.ts';
-import {plainName} from '../../model/roles.ts';
-import {summarize} from '../../model/summary.ts';
+import {type Expression, namesIn} from '../../../language/syntax.ts';
+import type {Curve, Panel} from '../../../model/result.ts';
+import {plainName} from '../../../model/roles.ts';
+import {summarize} from '../../../model/summary.ts';
 
-type Plotted = {readonly expression: Expression; readonly curves: readonly Curve[]};
+type Member = {readonly expression: Expression; readonly curves: readonly Curve[]};
 
 /** Curves further apart than this factor would flatten each other on one axis. */
 const WIDEST_RATIO = 8;
@@ -12,10 +12,10 @@ const WIDEST_RATIO = 8;
  * Puts one run's expressions of one kind and size, such as `loss` and `eval_loss`, on one y axis. With several runs,
  * colours and lines are needed to tell those apart, so each expression has a panel of its own.
  */
-export function panelsOf(plotted: readonly Plotted[]): Panel[] {
-  const oneRun = new Set(plotted.flatMap(({curves}) => curves.map(curve => curve.owner))).size === 1;
-  const panels: {kind: string; size: number; members: Plotted[]}[] = [];
-  for (const member of plotted.filter(({curves}) => curves.length > 0)) {
+export function panelsOf(asked: readonly Member[]): Panel[] {
+  const oneRun = new Set(asked.flatMap(({curves}) => curves.map(curve => curve.owner))).size === 1;
+  const panels: {kind: string; size: number; members: Member[]}[] = [];
+  for (const member of asked.filter(({curves}) => curves.length > 0)) {
     const [kind, size] = [kindOf(member.expression), sizeOf(member.curves[0])];
     const panel = panels.find(
       other => oneRun && other.kind === kind && !(Math.abs(Math.log(other.size / size)) > Math.log(WIDEST_RATIO)),
