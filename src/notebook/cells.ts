@@ -2,7 +2,7 @@ import {judgedBy} from '../analysis/best.ts';
 import {headlineOf, isBookkeeping, metricsByInterest} from '../analysis/names.ts';
 import {spell} from '../language/expression.ts';
 import {memo} from '../model/memo.ts';
-import {findRole} from '../model/roles.ts';
+import {findRole, type Role} from '../model/roles.ts';
 import type {Run} from '../model/run.ts';
 
 /** The default notebook: what each of its cells is for a given run, or nothing when it would be empty. */
@@ -63,14 +63,18 @@ function mainCurves(run: Run): string[] {
   return losses.length > 0 ? losses : [headlineOf(run) as string];
 }
 
+/** The two curves most worth a look after the main ones. Roles stand for metrics here too. */
 function furtherCurves(run: Run): string[] {
+  const headline = headlineOf(run);
   const roles = ['loss', 'eval_loss', 'grad_norm', 'lr', 'step_time'] as const;
-  const taken = [headlineOf(run), ...roles.map(role => findRole(run.metrics, role))];
-  const telling = [judgedBy(run) ?? '', ...metricsByInterest(run)].filter(
+  const taken = [headline, ...roles.map(role => findRole(run.metrics, role))];
+  const [telling, ...lessTelling] = [judgedBy(run), ...metricsByInterest(run)].filter(
     name => name && !taken.includes(name) && !isBookkeeping(name),
   );
-  const [gradient, ...others] = roles
-    .slice(2)
-    .map(role => (findRole(run.metrics, role) && findRole(run.metrics, role) !== taken[0] ? [role] : []));
-  return [...new Set([...gradient, ...telling.slice(0, 1), ...others.flat(), ...telling.slice(1, 3)])].slice(0, 2);
+  const offered = (role: Role): Role | undefined => {
+    const name = findRole(run.metrics, role);
+    return name && name !== headline ? role : undefined;
+  };
+  const wanted = [offered('grad_norm'), telling, offered('lr'), offered('step_time'), ...lessTelling];
+  return [...new Set(wanted.filter(name => name !== undefined))].slice(0, 2);
 }

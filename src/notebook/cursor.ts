@@ -80,16 +80,8 @@ export function toCheckpoint(context: Context, direction: Direction): Move {
     ...focused.checkpoints.filter(each => placeOf(each) === undefined),
   ];
   const held = all.findIndex(each => each.path === picked);
-  const next =
-    all[
-      held >= 0
-        ? held + direction
-        : neighbour(
-            all.map(each => placeOf(each) ?? Infinity),
-            cursor,
-            direction,
-          )
-    ];
+  const steps = all.map(each => placeOf(each) ?? Infinity);
+  const next = all[held >= 0 ? held + direction : neighbour(steps, cursor, direction)];
   if (!next) return `no ${direction > 0 ? 'later' : 'earlier'} checkpoint`;
   return {...cursorTo(placeOf(next) ?? cursor, context), picked: next.path};
 }
@@ -98,14 +90,8 @@ export function toEvent(context: Context, direction: Direction): Move {
   const {focused, filter, cursor} = context;
   const events = focused && context.eventsOf(focused)?.filter(event => Lens.of(focused, filter).inRange(event.step));
   if (!events?.length) return events ? 'this run has no events' : 'still looking for events';
-  const next =
-    events[
-      neighbour(
-        events.map(event => event.step),
-        cursor,
-        direction,
-      )
-    ];
+  const steps = events.map(event => event.step);
+  const next = events[neighbour(steps, cursor, direction)];
   return next ? cursorTo(next.step, context) : `no ${direction > 0 ? 'later' : 'earlier'} event`;
 }
 

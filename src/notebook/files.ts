@@ -9,15 +9,17 @@ import {reasonOf} from '../load/disk/files.ts';
 export type OwnFiles = Map<string, string>;
 
 const MOST_NOTEBOOK_BYTES = 1e6;
+/** The stamp of a folder, pipe or device. */
+const NO_REGULAR_FILE = 'no regular file';
 
 export function absolute(file: string): string {
   return resolve(file.replace(/^~(?=\/|$)/, homedir()));
 }
 
 /** Undefined where there is no file. */
-export async function stampOf(path: string): Promise<string | undefined> {
+async function stampOf(path: string): Promise<string | undefined> {
   const found = await stat(path).catch(() => undefined);
-  return found && (found.isFile() ? `${found.size} ${found.mtimeMs}` : 'no regular file');
+  return found && (found.isFile() ? `${found.size} ${found.mtimeMs}` : NO_REGULAR_FILE);
 }
 
 export async function readSmallFile(file: string): Promise<string> {
@@ -35,7 +37,7 @@ export async function readSmallFile(file: string): Promise<string> {
 export async function checkWritable(file: string, own: OwnFiles, replace: boolean): Promise<void> {
   const path = absolute(file);
   const stamp = await stampOf(path);
-  if (stamp === 'no regular file') throw new Mistake(`cannot write ${file}: it is not a file`);
+  if (stamp === NO_REGULAR_FILE) throw new Mistake(`cannot write ${file}: it is not a file`);
   if (stamp === undefined || replace || stamp === own.get(path)) return;
   const why = own.has(path) ? 'has been changed by something else' : "exists and is not this notebook's";
   throw new Mistake(`${file} ${why}; choose another name, or add the word replace`);
@@ -47,5 +49,11 @@ export async function writeOwnFile(file: string, content: string | Buffer, own: 
   await writeFileAtomic(path, content).catch(error => {
     throw new Mistake(`cannot write ${file}: ${reasonOf(error)}`);
   });
+  await adopt(file, own);
+}
+
+/** Makes the file one of the notebook's own, as it is now. */
+export async function adopt(file: string, own: OwnFiles): Promise<void> {
+  const path = absolute(file);
   own.set(path, (await stampOf(path)) ?? '');
 }

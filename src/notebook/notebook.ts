@@ -1,9 +1,11 @@
 import {statusOf} from '../analysis/status.ts';
 import type {Context, View} from '../commands/command.ts';
 import type {Catalog, Snapshot} from '../load/catalog.ts';
-import {EventFinder, OutputFetcher} from './background.ts';
 import {type Cell, textOf} from './cells.ts';
+import {EventFinder} from './event-finder.ts';
+import type {OwnFiles} from './files.ts';
 import {type Computed, compute, type Outcome} from './outcome.ts';
+import {OutputFetcher} from './output-fetcher.ts';
 import {Roster} from './roster.ts';
 
 export const NO_VIEW: View = {marked: [], joins: []};
@@ -29,8 +31,7 @@ export class Notebook {
   #view = NO_VIEW;
   #now = Date.now() / 1000;
   #context: Context | undefined;
-  /** The files that this notebook may write over, each with a stamp of how it left them. */
-  readonly ownFiles = new Map<string, string>();
+  readonly ownFiles: OwnFiles = new Map();
 
   constructor(catalog: Catalog, mode: 'explorer' | 'printed') {
     const changed = (): void => this.#changed();

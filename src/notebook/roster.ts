@@ -4,7 +4,7 @@ import type {Context, View} from '../commands/command.ts';
 import {ranked} from '../commands/ranking.ts';
 import type {Statement} from '../language/syntax.ts';
 import {joinRuns} from '../load/join.ts';
-import {lastCall} from '../model/memo.ts';
+import {lastCall, memo} from '../model/memo.ts';
 import type {Run} from '../model/run.ts';
 
 type Lineup = Pick<Context, 'runs' | 'listed' | 'marked' | 'focused' | 'scope' | 'filter'>;
@@ -13,7 +13,7 @@ type Lineup = Pick<Context, 'runs' | 'listed' | 'marked' | 'focused' | 'scope' |
 export class Roster {
   readonly #focusing: boolean;
   readonly #colours = new Map<string, number>();
-  readonly #joiners = new WeakMap<Statement, (...launches: Run[]) => Run>();
+  readonly #joinerOf = memo((_: Statement) => lastCall((...launches: Run[]) => joinRuns(launches)));
   #scope: readonly Run[] = [];
 
   /** Without `focusing`, as in printed output, cells cover all listed runs unless some are marked. */
@@ -56,20 +56,19 @@ export class Roster {
   );
 
   readonly #joined = lastCall((found: readonly Run[], joins: readonly Statement[]): readonly Run[] => {
-    const runs = joins.reduce((rest, join) => {
-      const launches = matching(rest, join);
-      if (launches.length < 2) return rest;
-      if (!this.#joiners.has(join))
-        this.#joiners.set(
-          join,
-          lastCall((...all: Run[]) => joinRuns(all)),
-        );
-      const joined = this.#joiners.get(join)?.(...launches) as Run;
-      return rest.flatMap(run => (run === launches[0] ? [joined] : launches.includes(run) ? [] : [run]));
-    }, found);
+    const runs = joins.reduce((rest, join) => this.#withJoin(rest, join), found);
     for (const run of runs) if (!this.#colours.has(run.id)) this.#colours.set(run.id, this.#colours.size);
     return runs;
   });
+
+  /** The joined run takes the place of the first of its launches. */
+  #withJoin(runs: readonly Run[], join: Statement): readonly Run[] {
+    const launches = matching(runs, join);
+    if (launches.length < 2) return runs;
+    const joined = this.#joinerOf(join)(...launches);
+    const later = new Set(launches.slice(1));
+    return runs.filter(run => !later.has(run)).map(run => (run === launches[0] ? joined : run));
+  }
 }
 
 /** Patterns are matched anew each time, so that they take in runs that appear later. */

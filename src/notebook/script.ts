@@ -1,29 +1,24 @@
-import {parse} from '../commands/index.ts';
+import {range} from 'd3-array';
+import {tryParse} from '../commands/index.ts';
 import {spellRun} from '../language/expression.ts';
 import {Mistake} from '../language/syntax.ts';
+import type {Run} from '../model/run.ts';
 import {cellOf} from './cells.ts';
 import {NO_VIEW, type Notebook} from './notebook.ts';
 
 /** A saved notebook is this line and then a command on each line: first the view, then the cells. */
 const HEADER = /^trainview notebook (\d+)$/;
 const VERSION = 1;
+/** A command has a limit to its length, so many marks take several lines. */
+const MARKS_PER_LINE = 20;
 
 /** Runs are named as a user would name them, so that the text also fits another folder of runs. */
 export function scriptOf(notebook: Notebook): string {
   const {view, context} = notebook;
-  const {marked} = context;
   const settings = [
     ...view.joins.map(join => join.text),
     view.list?.text,
-    // A line has a limit to its length, so many marks take several.
-    ...Array.from(
-      {length: Math.ceil(marked.length / 20)},
-      (_, line) =>
-        `select ${marked
-          .slice(line * 20, line * 20 + 20)
-          .map(run => spellRun(run.name))
-          .join(', ')}`,
-    ),
+    ...selectLines(context.marked),
     context.focused && `focus ${spellRun(context.focused.name)}`,
     view.steps?.text,
     view.where?.text,
@@ -32,6 +27,13 @@ export function scriptOf(notebook: Notebook): string {
   ].filter(line => typeof line === 'string');
   const lines = [`trainview notebook ${VERSION}`, ...settings, '', ...notebook.showing.map(({text}) => text)];
   return `${lines.map(line => line.replace(/[\r\n]/g, ' ').trim()).join('\n')}\n`;
+}
+
+function selectLines(marked: readonly Run[]): string[] {
+  const names = marked.map(run => spellRun(run.name));
+  return range(0, names.length, MARKS_PER_LINE).map(
+    start => `select ${names.slice(start, start + MARKS_PER_LINE).join(', ')}`,
+  );
 }
 
 /** The commands in a saved notebook. One that was written by hand may leave out the header, if it starts with a command. */
@@ -44,7 +46,7 @@ export function linesOf(script: string, file: string): string[] {
   if (Number(version) > VERSION)
     throw new Mistake(`${file} is a notebook of format ${version}; it needs a newer trainview`);
   if (version) return lines.slice(1);
-  if (!parsed(lines.find(line => !line.startsWith('#')) ?? lines[0] ?? '')) {
+  if (!tryParse(lines.find(line => !line.startsWith('#')) ?? lines[0] ?? '')) {
     throw new Mistake(`${file} is not a notebook: it should start with "trainview notebook ${VERSION}"`);
   }
   return lines;
@@ -60,7 +62,7 @@ export function replay(lines: readonly string[], notebook: Notebook): string[] {
   const blank = Object.fromEntries(Object.keys(notebook.view).map(key => [key, undefined]));
   notebook.changeView({...blank, ...NO_VIEW, focus: notebook.view.focus});
   for (const line of lines) {
-    const {statement, command} = parsed(line) ?? {};
+    const {statement, command} = tryParse(line) ?? {};
     if (!statement || !command || 'show' in command || command.subject === 'file') {
       cells.push(line);
       continue;
@@ -80,12 +82,4 @@ export function replay(lines: readonly string[], notebook: Notebook): string[] {
   }
   notebook.setCells(cells.map(text => cellOf({text})));
   return skipped;
-}
-
-function parsed(line: string): ReturnType<typeof parse> | undefined {
-  try {
-    return parse(line);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type {View} from '../commands/command.ts';
-import {parse} from '../commands/index.ts';
-import {Mistake, type Statement} from '../language/syntax.ts';
+import {tryParse} from '../commands/index.ts';
+import type {Statement} from '../language/syntax.ts';
 import {type Content, SLOTS} from './cells.ts';
 
 const STATE_VERSION = 1;
@@ -68,10 +68,5 @@ export function viewOf({marked, joins, steps, where, list, focus, cursor}: State
 }
 
 function statementOf(text: string | undefined): Statement | undefined {
-  try {
-    return text === undefined ? undefined : parse(text).statement;
-  } catch (error) {
-    if (error instanceof Mistake) return undefined;
-    throw error;
-  }
+  return text === undefined ? undefined : tryParse(text)?.statement;
 }

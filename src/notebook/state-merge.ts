@@ -54,10 +54,14 @@ function isIn(items: readonly Item[]): (item: Item) => boolean {
 }
 
 /** In our order, unless we have changed nothing. An item that only they have comes after the one it follows there. */
-function mergeList<T extends Item>(...lists: (readonly T[])[]): readonly T[] {
-  const [ours, theirs, saved, inherited] = lists;
+function mergeList<T extends Item>(
+  ours: readonly T[],
+  theirs: readonly T[],
+  saved: readonly T[],
+  inherited: readonly T[],
+): readonly T[] {
   if (isDeepStrictEqual(ours, saved) && isDeepStrictEqual(ours, inherited)) return theirs;
-  const [isOurs, isTheirs, wasOurs, isInherited] = lists.map(isIn);
+  const [isOurs, isTheirs, wasOurs, isInherited] = [ours, theirs, saved, inherited].map(isIn);
   const merged = ours.filter(item => isTheirs(item) || !isInherited(item));
   if (theirs.every(item => isOurs(item) || wasOurs(item))) return merged;
   const keys = merged.map(keyOf);

@@ -42,5 +42,6 @@ export function toAscii(text: string): string {
 function braille(glyph: string): string | undefined {
   const dots = glyph.charCodeAt(0) - 0x2800;
   if (dots < 0 || dots > 0xff) return undefined;
-  return dots & UPPER_DOTS ? (dots & ~UPPER_DOTS ? ':' : "'") : '.';
+  if (!(dots & UPPER_DOTS)) return '.';
+  return dots & ~UPPER_DOTS ? ':' : "'";
 }

@@ -64,16 +64,7 @@ function csvOf(value: Value): string {
 
 export function* csvLines(table: Table): Generator<string> {
   const writers = writersOf(table, (value, index) => (index > 0 ? ',' : '') + csvOf(value));
-  yield `${dataColumns(table)
-    .map(({key}) => csvOf(key))
-    .join(',')}\n`;
+  const titles = dataColumns(table).map(({key}) => csvOf(key));
+  yield `${titles.join(',')}\n`;
   yield* pieces(table.count, row => `${rowText(writers, row)}\n`);
-}
-
-/** Text as Markdown shows it literally: no markup, HTML, links or mentions come of it. */
-export function markdownOf(text: string): string {
-  return inert(text).replace(
-    /[\\`*[\]<>|&~$#!@]|(?<![a-z\d])_|_(?![a-z\d])|:(?=\/\/)|(?<=www)\.|^[-+=]|(?<=^\d+)[.)](?= )/gi,
-    '\\$&',
-  );
 }

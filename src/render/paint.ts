@@ -5,6 +5,8 @@ import {inert} from './text.ts';
 /** What the terminal can show. `plain` has no escape codes at all; `mono` has bold, dim and inverse. */
 export type Look = {readonly colours: 'plain' | 'mono' | 16 | 256; readonly unicode: boolean};
 
+export const PLAIN: Look = {colours: 'plain', unicode: true};
+
 type Palette = {readonly runs: readonly string[]} & Readonly<Record<Exclude<Tone, number>, string>>;
 
 /**
@@ -23,13 +25,15 @@ const PALETTES: Readonly<Record<16 | 256, Palette>> = {
   16: {runs: ['36', '35', '32', '94', '31', '33'], dim: '2', accent: '36', good: '32', warning: '35', bad: '31'},
 };
 
+function colourOf(tone: Tone, colours: 'mono' | 16 | 256): string | undefined {
+  if (colours === 'mono') return tone === 'dim' ? '2' : undefined;
+  const palette = PALETTES[colours];
+  return typeof tone === 'number' ? palette.runs[tone % palette.runs.length] : palette[tone];
+}
+
 function codesOf({tone, bold, inverse}: Span, colours: Look['colours']): string {
   if (colours === 'plain') return '';
-  const palette = colours === 'mono' ? undefined : PALETTES[colours];
-  const colour =
-    typeof tone === 'number'
-      ? palette?.runs[tone % palette.runs.length]
-      : tone && (palette?.[tone] ?? (tone === 'dim' && '2'));
+  const colour = tone === undefined ? undefined : colourOf(tone, colours);
   return `${bold ? '\x1b[1m' : ''}${inverse ? '\x1b[7m' : ''}${colour ? `\x1b[${colour}m` : ''}`;
 }
 

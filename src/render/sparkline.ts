@@ -1,4 +1,5 @@
 import {memo} from '../model/memo.ts';
+import type {Shown} from '../model/result.ts';
 import type {Series} from '../model/series.ts';
 import {bodyOf, reduce} from './chart/reduce.ts';
 
@@ -6,6 +7,10 @@ import {bodyOf, reduce} from './chart/reduce.ts';
 const BARS = '▁▂▃▄▅▆▇';
 
 const drawn = memo((_: Series): Map<number, string> => new Map());
+
+export function isSpark(shown: Shown): shown is Extract<Shown, {spark: Series}> {
+  return typeof shown !== 'string' && 'spark' in shown;
+}
 
 /** The trend of a series in `width` columns, on the scale of its body; a cross where it has only non-finite values. */
 export function sparkline(series: Series, width: number): string {
@@ -19,9 +24,10 @@ function draw({step, value}: Series, width: number): string {
   const {trend, nonFinite} = reduce({x: step, value}, {from: step[0], to: step[step.length - 1]}, width);
   const {from, to} = bodyOf(trend, trend) ?? {from: 0, to: 0};
   const flat = to - from <= Math.abs(to) * 1e-12;
-  const bar = (mean: number): string =>
-    BARS[flat ? 3 : Math.max(0, Math.min(6, Math.floor(((mean - from) / (to - from)) * 7)))];
-  return Array.from(trend, (mean, column) => (Number.isNaN(mean) ? (nonFinite[column] ? '✕' : ' ') : bar(mean))).join(
-    '',
-  );
+  const barOf = (mean: number, column: number): string => {
+    if (Number.isNaN(mean)) return nonFinite[column] ? '✕' : ' ';
+    const level = flat ? BARS.length >> 1 : Math.floor(((mean - from) / (to - from)) * BARS.length);
+    return BARS[Math.max(0, Math.min(BARS.length - 1, level))];
+  };
+  return Array.from(trend, barOf).join('');
 }

@@ -52,9 +52,8 @@ export function shorten(name: string, width: number): string {
   if (widthOf(name) <= width) return name;
   if (width < 1) return '';
   const start = head(name, Math.floor((width - 1) * 0.4));
-  return `${start}…${taking([...inert(name)].reverse(), width - 1 - widthOf(start))
-    .reverse()
-    .join('')}`;
+  const end = taking([...inert(name)].reverse(), width - 1 - widthOf(start)).reverse();
+  return `${start}…${end.join('')}`;
 }
 
 export function spaces(count: number): Span {

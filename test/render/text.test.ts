@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
-import {PADDING, sheetOf} from '../../src/render/table.ts';
+import {PADDING} from '../../src/render/column-widths.ts';
+import {sheetOf} from '../../src/render/table.ts';
 import {fit, shorten, widthOf, wrap} from '../../src/render/text.ts';
 import {makeRun} from '../make-run.ts';
 import {curve, printed, resultOf} from '../notebook-of.ts';

@@ -16,16 +16,18 @@ export type Legend = {
 /** Columns for the sign before a name and the space after an entry; for a value; for a group's spread. */
 const ROOM = {sign: 3, value: 9, spread: 8};
 const LEAST_NAME = 12;
+/** Columns that the last entry of a single row can do without, since nothing follows it. */
+const LAST_SLACK = 3;
 
 /** Telling the curves apart comes first: names are shortened, then the values go, and only then whole entries. */
 export function planLegend({curves}: Panel, byOwner: boolean, width: number, mostRows: number): Legend {
   const names = namesOf(curves, byOwner);
   const valueRoom = ROOM.value + (curves[0].spread ? ROOM.spread : 0);
   const widths = names.map(name => ROOM.sign + widthOf(name) + valueRoom);
-  if (widths.reduce((sum, each) => sum + each) <= width + 3) {
+  if (widths.reduce((sum, each) => sum + each) <= width + LAST_SLACK) {
     return {
       names,
-      widths: widths.map((each, index) => (index < names.length - 1 ? each : each - 3)),
+      widths: widths.map((each, index) => (index < names.length - 1 ? each : each - LAST_SLACK)),
       perRow: names.length,
       rows: 1,
       withValues: true,
@@ -49,7 +51,10 @@ export function planLegend({curves}: Panel, byOwner: boolean, width: number, mos
 }
 
 function namesOf(curves: readonly Curve[], byOwner: boolean): string[] {
-  return curves.map(({owner, metric, members}) => (members ? `${owner} n=${members}` : byOwner ? owner : metric));
+  return curves.map(({owner, metric, members}) => {
+    if (members) return `${owner} n=${members}`;
+    return byOwner ? owner : metric;
+  });
 }
 
 /** Each curve's sign, name and value at `x`. */

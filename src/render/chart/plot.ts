@@ -1,13 +1,13 @@
-import {max, min} from 'd3-array';
 import type {Chart, Panel, Tone} from '../../model/result.ts';
 import type {Range} from '../../model/series.ts';
 import {drawAxis} from './axis.ts';
 import {Canvas} from './canvas.ts';
 import {type Drawn, type Key, POINTS, TAGS} from './drawn.ts';
 import {markPoints, markSpikes, markTag} from './marks.ts';
-import {bodyOf, reduce} from './reduce.ts';
+import {reduce} from './reduce.ts';
+import {LEAST_GUTTER, scaleOf, yLabels, yRangeOf} from './scale.ts';
 import {drawDots, drawLine, PENS, type RowOf} from './strokes.ts';
-import {logTicks, roundTicks, type Tick} from './ticks.ts';
+import {logTicks, roundTicks} from './ticks.ts';
 
 /** A panel without its legend and cursor: `rows` of plot, then the x axis and its labels. */
 export type Plot = {
@@ -17,8 +17,6 @@ export type Plot = {
   readonly keys: readonly Key[];
 };
 
-const LEAST_GUTTER = 5;
-
 export function drawPlot(panel: Panel, chart: Chart, range: Range, width: number, rows: number): Plot {
   const scale = scaleOf(chart.log);
   const reduced = (columns: number): Drawn[] =>
@@ -27,14 +25,28 @@ export function drawPlot(panel: Panel, chart: Chart, range: Range, width: number
       return {curve, cut, extremes: curve.raw ? reduce({x: curve.x, value: curve.raw}, range, columns) : cut};
     });
   let drawn = reduced(width - LEAST_GUTTER - 1);
-  const span = spanOf(drawn, range, chart);
+  const span = yRangeOf(drawn, range, chart);
   const top = (scaled: number): number => ((span.to - scaled) / (span.to - span.from)) * (rows - 1);
   const labels = yLabels((chart.log ? logTicks : roundTicks)(span, Math.max(2, Math.round(rows / 2.6))), top, rows);
   const canvas = new Canvas(Math.max(1, width - labels[0].length - 1), rows + 2);
   if (labels[0].length > LEAST_GUTTER) drawn = reduced(canvas.width);
   const rowOf: RowOf = value => (chart.log && value <= 0 ? Infinity : top(scale(value)));
 
-  const dots = (chart.style ?? (drawn.length > 2 ? 'dots' : 'line')) === 'dots';
+  const keys = drawCurves(canvas, rows, drawn, range, rowOf, chart.style);
+  drawAxis(canvas, rows, chart, drawn, range);
+  return {canvas, rows, labels, keys};
+}
+
+/** Draws in layers, each over those before, and gives the key that each curve is told by. */
+function drawCurves(
+  canvas: Canvas,
+  rows: number,
+  drawn: readonly Drawn[],
+  range: Range,
+  rowOf: RowOf,
+  style: Chart['style'],
+): Key[] {
+  const dots = (style ?? (drawn.length > 2 ? 'dots' : 'line')) === 'dots';
   const tagged = drawn.length > (dots ? 1 : 2);
   const oneOwner = drawn.every(({curve}) => curve.owner === drawn[0].curve.owner);
   const keys = drawn.map((each, index) =>
@@ -55,40 +67,7 @@ export function drawPlot(panel: Panel, chart: Chart, range: Range, width: number
   for (const [index, each] of drawn.entries()) markPoints(canvas, rows, each, rowOf, keys[index]);
   for (const [index, {cut}] of tagged ? drawn.entries() : []) markTag(canvas, rows, cut.trend, rowOf, keys[index]);
   for (const each of drawn) markSpikes(canvas, rows, each, range, rowOf, drawn.length <= 2 || each === drawn[0]);
-  drawAxis(canvas, rows, chart, drawn, range);
-  return {canvas, rows, labels, keys};
-}
-
-function scaleOf(log: boolean): (value: number) => number {
-  return log ? Math.log10 : value => value;
-}
-
-/** The y range, in scaled values, that holds the body of every curve. */
-function spanOf(drawn: readonly Drawn[], range: Range, {log, full}: Chart): Range {
-  const scale = scaleOf(log);
-  const bodies = drawn.flatMap(({curve, cut, extremes}) => {
-    // A smoothed curve is there to be read closely, so its raw points only count when all must be shown.
-    const {x} = curve;
-    const own = {from: Math.max(range.from, x[0]), to: Math.min(range.to, x[x.length - 1])};
-    // One that is short beside the others has too few columns to tell its body from its start.
-    const squeezed = own.to > own.from && (own.to - own.from) * 3 < range.to - range.from;
-    const {low, high} = full ? extremes : squeezed ? reduce(curve, own, cut.trend.length) : cut;
-    const body =
-      bodyOf(low.map(scale), high.map(scale), full) ?? bodyOf(cut.trend.map(scale), cut.trend.map(scale), true);
-    const band = (!log && curve.spread?.at(-1)) || 0;
-    return body ? [{from: body.from - band, to: body.to + band}] : [];
-  });
-  const [from = 0, to = 0] = [min(bodies, body => body.from), max(bodies, body => body.to)];
-  const room = to - from > Math.abs(to) * 1e-12 ? 0 : Math.abs(to) * 0.1 || 1;
-  return {from: from - room, to: to + room};
-}
-
-/** A label for each row, all of one width. */
-function yLabels(ticks: readonly Tick[], top: (scaled: number) => number, rows: number): string[] {
-  const labels = new Array<string>(rows).fill('');
-  for (const {at, label} of ticks) labels[Math.round(top(at))] = label;
-  const gutter = Math.max(LEAST_GUTTER, ...ticks.map(tick => tick.label.length));
-  return labels.map(label => label.padStart(gutter));
+  return keys;
 }
 
 function tagOf({curve}: Drawn, index: number, oneOwner: boolean): Key {
@@ -98,10 +77,9 @@ function tagOf({curve}: Drawn, index: number, oneOwner: boolean): Key {
 function keyOf({curve, cut}: Drawn, index: number, all: readonly Drawn[], columns: number): Key {
   const sibling = all.slice(0, index).some(other => other.curve.owner === curve.owner);
   const sparse = curve.x.length === 1 || (index > 0 && cut.count <= columns * 0.7 && cut.count < all[0].cut.count / 2);
-  return {
-    sign: sparse ? (cut.count <= columns / 4 ? '●' : '•') : index === 0 ? '─' : '━',
-    tone: sibling ? undefined : curve.colour,
-  };
+  const tone = sibling ? undefined : curve.colour;
+  if (sparse) return {sign: cut.count <= columns / 4 ? '●' : '•', tone};
+  return {sign: index === 0 ? '─' : '━', tone};
 }
 
 function drawBand(

@@ -1,7 +1,6 @@
 import {findEvents} from '../analysis/events/index.ts';
-import type {Catalog} from '../load/catalog.ts';
 import type {RunEvent} from '../model/event.ts';
-import type {OutputLine, OutputPlace, Run, SourceFile} from '../model/run.ts';
+import type {Run} from '../model/run.ts';
 
 /** Milliseconds of work between two looks at the keyboard, and between two reports of what is done. */
 const SLICE = 5;
@@ -71,41 +70,4 @@ export class EventFinder {
     this.#unreported = false;
     this.#onDone?.();
   }
-}
-
-type Excerpt = {readonly key: string; readonly lines: readonly OutputLine[]};
-
-/** Reads excerpts of job output for `log`. One read of a file is under way at a time, however fast the cursor moves. */
-export class OutputFetcher {
-  readonly #catalog: Catalog;
-  readonly #reach: number;
-  readonly #onDone: () => void;
-  readonly #excerpts = new Map<string, Excerpt[]>();
-  readonly #reading = new Set<string>();
-
-  constructor(catalog: Catalog, reach: number, onDone: () => void) {
-    this.#catalog = catalog;
-    this.#reach = reach;
-    this.#onDone = onDone;
-  }
-
-  get busy(): boolean {
-    return this.#reading.size > 0;
-  }
-
-  /** Until the lines are there, the file's last excerpt stands in for them. */
-  readonly outputAt = ({path, bytes}: SourceFile, place: OutputPlace): readonly OutputLine[] | undefined => {
-    const key = JSON.stringify([bytes, place]);
-    const held = this.#excerpts.get(path) ?? [];
-    const exact = held.find(excerpt => excerpt.key === key);
-    if (!exact && !this.#reading.has(path)) {
-      this.#reading.add(path);
-      void this.#catalog.output(path, place, this.#reach).then(lines => {
-        this.#excerpts.set(path, [{key, lines}, ...held.slice(0, 15)]);
-        this.#reading.delete(path);
-        this.#onDone();
-      });
-    }
-    return (exact ?? held[0])?.lines;
-  };
 }
