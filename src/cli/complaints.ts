@@ -1,5 +1,5 @@
 import {shortPath} from '../commands/cells/problems.ts';
-import type {Mistake} from '../language/syntax.ts';
+import type {Extent, Mistake} from '../language/syntax.ts';
 import {grouped} from '../model/figures.ts';
 import type {Problem} from '../model/run.ts';
 import {paint} from '../render/paint.ts';
@@ -7,6 +7,8 @@ import {widthOf} from '../render/text.ts';
 import {lookOf} from './look.ts';
 
 const MOST_PROBLEMS = 5;
+/** Characters of a wrong command that are repeated. */
+const MOST_QUOTED = 200;
 
 /** Writes to stderr. Names in the lines may come from anywhere, so they are made inert like all other text. */
 export function complain(...lines: readonly string[]): void {
@@ -17,10 +19,13 @@ export function complain(...lines: readonly string[]): void {
 }
 
 export function complainOfMistake({message, at}: Mistake, command: string): void {
-  const pointer =
-    at &&
-    `${' '.repeat(widthOf(command.slice(0, at.start)))}${'^'.repeat(Math.max(1, widthOf(command.slice(at.start, at.end))))}`;
-  complain(message, `  ${command.slice(0, 200)}`, ...(pointer && at.start < 200 ? [`  ${pointer}`] : []));
+  const pointer = at && at.start < MOST_QUOTED ? [`  ${pointerTo(at, command)}`] : [];
+  complain(message, `  ${command.slice(0, MOST_QUOTED)}`, ...pointer);
+}
+
+function pointerTo({start, end}: Extent, command: string): string {
+  const indent = ' '.repeat(widthOf(command.slice(0, start)));
+  return indent + '^'.repeat(Math.max(1, widthOf(command.slice(start, end))));
 }
 
 export function complainOfProblems(problems: readonly Problem[]): void {

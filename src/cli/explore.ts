@@ -18,8 +18,8 @@ export async function explore({options, paths, script, startWorker}: Call): Prom
   // The first worker starts before the screen's code is loaded, so that the two go on side by side.
   const catalog = new Catalog(paths, {follow: true, startWorker});
   const notebook = new Notebook(catalog, 'explorer');
-  const start = script ? 'beside' : options.fresh ? 'fresh' : 'resume';
-  const keeper = new Keeper(new StateFile(paths, process.env), notebook, start);
+  const start = options.fresh ? 'fresh' : 'resume';
+  const keeper = new Keeper(new StateFile(paths, process.env), notebook, script ? 'beside' : start);
   const {startExplorer} = await import('../ui/start.tsx');
   const title = options.demo ? '--demo' : paths.join(' ');
   const session = startExplorer(notebook, keeper, title, lookOf(process.stdout, process.env));

@@ -1,6 +1,7 @@
 import {existsSync} from 'node:fs';
+import type {Command} from '../commands/command.ts';
 import {parse} from '../commands/index.ts';
-import type {Mistake} from '../language/syntax.ts';
+import {Mistake} from '../language/syntax.ts';
 import {Catalog} from '../load/catalog.ts';
 import {openLines} from '../notebook/effects.ts';
 import {Notebook} from '../notebook/notebook.ts';
@@ -9,40 +10,58 @@ import {complain, complainOfMistake, complainOfNoRuns, complainOfProblems, endWh
 import {lookOf} from './look.ts';
 import {Printer} from './print.ts';
 
+const DEFAULT_WIDTH = 80;
+
 /** Loads the runs once, prints the results that were asked for, and gives the exit status. */
-export async function printResults({options, paths, script, startWorker}: Call): Promise<number> {
-  const {commands, format = 'text'} = options;
-  const verbs: string[] = [];
-  for (const text of commands) {
-    try {
-      const {command} = parse(text);
-      if ('show' in command) verbs.push(command.name);
-    } catch (error) {
-      complainOfMistake(error as Mistake, text);
-      return 2;
-    }
-  }
-  const onlyHelp = verbs.length === commands.length && verbs.length > 0 && verbs.every(verb => verb === 'help');
+export async function printResults(call: Call): Promise<number> {
+  const {options, paths, startWorker} = call;
+  const commands = commandsOf(options.commands);
+  if (!commands) return 2;
+  const onlyHelp = commands.length > 0 && commands.every(({name}) => name === 'help');
   const catalog = new Catalog(onlyHelp ? [] : paths, {follow: false, startWorker});
   await catalog.loaded();
-  const {runs, problems} = catalog.snapshot;
-  const listsProblems = verbs.includes('problems') && problems.length > 0;
-  if (runs.length === 0 && !onlyHelp) complainOfNoRuns(paths, problems);
-  else if (!listsProblems) complainOfProblems(problems);
-  if (runs.length === 0 && !onlyHelp && !listsProblems) return 2;
+  if (onlyHelp) return print(catalog, call, commands);
 
+  const {runs, problems} = catalog.snapshot;
+  const listsProblems = problems.length > 0 && commands.some(({name}) => name === 'problems');
+  if (runs.length === 0) {
+    complainOfNoRuns(paths, problems);
+    if (listsProblems) await print(catalog, call, commands);
+    return 2;
+  }
+  if (!listsProblems) complainOfProblems(problems);
+  const status = await print(catalog, call, commands);
+  return paths.every(path => existsSync(path)) ? status : 2;
+}
+
+/** Undefined, after a complaint, if one cannot be parsed. That is told before any file is read. */
+function commandsOf(texts: readonly string[]): Command[] | undefined {
+  const commands: Command[] = [];
+  for (const text of texts) {
+    try {
+      commands.push(parse(text).command);
+    } catch (error) {
+      if (!(error instanceof Mistake)) throw error;
+      complainOfMistake(error, text);
+      return undefined;
+    }
+  }
+  return commands;
+}
+
+async function print(catalog: Catalog, {options, script}: Call, commands: readonly Command[]): Promise<number> {
   const {stdout} = process;
   const notebook = new Notebook(catalog, 'printed');
   const printer = new Printer(notebook, {
-    format,
+    format: options.format ?? 'text',
     look: lookOf(stdout, process.env),
-    width: stdout.isTTY ? stdout.columns || 80 : Infinity,
-    titled: verbs.length > 1,
+    width: stdout.isTTY ? stdout.columns || DEFAULT_WIDTH : Infinity,
+    titled: commands.filter(command => 'show' in command).length > 1,
   });
   endWhenOutputFails(() => printer.status);
-  for (const skipped of script ? await openLines(script.lines, script.file, notebook) : []) complain(skipped);
+  if (script) for (const skipped of await openLines(script.lines, script.file, notebook)) complain(skipped);
   if (script || commands.length === 0) await printer.printAll();
-  await printer.run(commands);
+  await printer.run(options.commands);
   await new Promise(written => stdout.write('', written));
-  return (runs.length === 0 || paths.some(path => !existsSync(path))) && !onlyHelp ? 2 : printer.status;
+  return printer.status;
 }

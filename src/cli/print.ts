@@ -50,10 +50,12 @@ export class Printer {
     }
     const effect = command.act(statement, notebook.context);
     if (effect.kind === 'view') return applyView(effect, notebook);
-    if (effect.kind !== 'open') this.#fillIfEmpty();
-    const {remark, skipped} = await applyToFile(effect, notebook);
-    for (const line of effect.kind === 'open' ? skipped : [remark]) complain(line);
-    if (effect.kind === 'open') await this.printAll();
+    if (effect.kind === 'open') {
+      for (const line of (await applyToFile(effect, notebook)).skipped) complain(line);
+      return this.printAll();
+    }
+    this.#fillIfEmpty();
+    complain((await applyToFile(effect, notebook)).remark);
   }
 
   #fillIfEmpty(): void {
@@ -63,15 +65,16 @@ export class Printer {
 
   async #print(showing: Showing, titled: boolean): Promise<void> {
     const outcome = await this.#notebook.finalOutcomeOf(showing);
-    if (outcome instanceof Mistake) complainOfMistake(outcome, showing.text);
-    this.status = Math.max(this.status, outcome instanceof Mistake ? 2 : outcome.failed ? 1 : 0);
-    const showsErrors = titled && (this.#paper.format === 'text' || this.#paper.format === 'md');
-    if (outcome instanceof Mistake && !showsErrors) return;
-    for (const piece of entryText(
-      await entryOf(showing, this.#notebook),
-      {...this.#paper, titled},
-      this.#printed++ === 0,
-    )) {
+    if (outcome instanceof Mistake) {
+      complainOfMistake(outcome, showing.text);
+      this.status = 2;
+      const showsErrors = titled && (this.#paper.format === 'text' || this.#paper.format === 'md');
+      if (!showsErrors) return;
+    } else if (outcome.failed) {
+      this.status = Math.max(this.status, 1);
+    }
+    const entry = await entryOf(showing, this.#notebook);
+    for (const piece of entryText(entry, {...this.#paper, titled}, this.#printed++ === 0)) {
       if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
     }
   }

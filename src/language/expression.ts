@@ -13,6 +13,11 @@ const MOST_NESTING = 50;
 const LEVELS: readonly RegExp[] = [/or\b/iy, /and\b/iy, /[<>=!]=|[<>=]/y, /[+-]/y, /[*/]/y, /\^/y];
 const COMPARISON = 2;
 const POWER = 5;
+/** The operator that may stand before what is parsed at a level. */
+const PREFIXES = new Map<number, {name: 'not' | '-'; pattern: RegExp}>([
+  [COMPARISON, {name: 'not', pattern: /not(?=[\s(])/iy}],
+  [POWER, {name: '-', pattern: /-/y}],
+]);
 
 export function parseExpression(scanner: Scanner, depth = 0): Expression {
   return parseLevel(scanner, 0, depth, false);
@@ -34,14 +39,15 @@ function quote(text: string): string {
   return `"${text.replace(/["\\]/g, '\\$&')}"`;
 }
 
+/** With `expectsStep`, as to the right of `step`, a comma within a number groups its digits. */
 function parseLevel(scanner: Scanner, level: number, depth: number, expectsStep: boolean): Expression {
   if (depth > MOST_NESTING) throw new Mistake('this is nested too deeply', scanner.here);
   if (level === LEVELS.length) return parseOperand(scanner, depth, expectsStep);
   const {start} = scanner;
-  const prefix = level === COMPARISON ? scanner.take(/not(?=[\s(])/iy) : level === POWER && scanner.take(/-/y);
-  if (prefix) {
+  const prefix = PREFIXES.get(level);
+  if (prefix && scanner.take(prefix.pattern)) {
     const argument = parseLevel(scanner, level, depth + 1, expectsStep);
-    return {kind: 'call', name: level === POWER ? '-' : 'not', argument, ...scanner.since(start)};
+    return {kind: 'call', name: prefix.name, argument, ...scanner.since(start)};
   }
   let left = parseLevel(scanner, level + 1, depth, expectsStep);
   for (let word = scanner.take(LEVELS[level]); word; word = scanner.take(LEVELS[level])) {

@@ -3,19 +3,25 @@ import {distance} from 'fastest-levenshtein';
 /** The candidate that a mistyped word most likely meant, if any is close. */
 export function closest(word: string, candidates: Iterable<string>): string | undefined {
   const typed = word.toLowerCase();
-  const letters = (text: string): string => [...text].sort().join('');
   let best: string | undefined;
+  // About one slip in three letters is let through, and always a part of a name.
   let least = Math.max(1, typed.length / 3) + 0.6;
   for (const candidate of candidates) {
-    const known = candidate.toLowerCase();
-    const swapped = known.length === typed.length && letters(known) === letters(typed);
-    const cost = Math.min(
-      distance(typed, known),
-      swapped ? 1 : typed.length > 2 && known.includes(typed) ? 1.5 : Infinity,
-    );
+    const cost = costOf(typed, candidate.toLowerCase());
     if (cost < least) [best, least] = [candidate, cost];
   }
   return best;
+}
+
+/** The edit distance, but swapped letters count as one slip and a part of a name as one and a half. */
+function costOf(typed: string, known: string): number {
+  const edits = distance(typed, known);
+  if (known.length === typed.length && sortedLetters(known) === sortedLetters(typed)) return Math.min(edits, 1);
+  return typed.length > 2 && known.includes(typed) ? Math.min(edits, 1.5) : edits;
+}
+
+function sortedLetters(text: string): string {
+  return [...text].sort().join('');
 }
 
 /** The end of a message about an unknown word: a guess, or else `otherwise`. */
