@@ -2,6 +2,8 @@ import {evaluate} from '../analysis/evaluate.ts';
 import {Lens} from '../analysis/lens.ts';
 import {findRuns} from '../analysis/names.ts';
 import {asNumber} from '../analysis/operations.ts';
+import {didYouMean} from '../language/suggest.ts';
+import type {Expression} from '../language/syntax.ts';
 import {Mistake, type Name, namesIn, type Statement, type Word} from '../language/syntax.ts';
 import {counted} from '../model/figures.ts';
 import type {Span, Value} from '../model/result.ts';
@@ -61,12 +63,27 @@ export function rowCoverage<Row>(
   if (!where || !namesIn(where).some(({name}) => name !== 'step' && Object.hasOwn(traits, name))) {
     return {lenses: coverage(statement, context), keeps: () => true};
   }
+  checkRowCondition(where, Object.keys(traits));
   const keeps = (row: Row): boolean => {
     const lookUp = ({name, quoted}: Name): Value | undefined =>
       !quoted && Object.hasOwn(traits, name) ? traits[name](row) : undefined;
     return Boolean(asNumber(evaluate(where, {lookUp, narrow: () => NO_POINTS, wholeRun: true}) as Value));
   };
   return {lenses: coverage({...statement, where: undefined}, context), keeps};
+}
+
+/** A row knows nothing but its traits, so any other name would quietly hold for none. */
+function checkRowCondition(expression: Expression, traits: readonly string[]): void {
+  if (expression.kind === 'call') checkRowCondition(expression.argument, traits);
+  if (expression.kind === 'binary') {
+    const {left, operator, right} = expression;
+    checkRowCondition(left, traits);
+    const isText = left.kind === 'name' && right.kind === 'name' && /[<>=]/.test(operator);
+    if (!isText) checkRowCondition(right, traits);
+  }
+  if (expression.kind !== 'name' || traits.includes(expression.name)) return;
+  const advice = didYouMean(expression.name, traits, `they have ${traits.join(', ')}`);
+  throw new Mistake(`these rows have no ${expression.name}; ${advice}`, expression.at);
 }
 
 /** The usual reason for a table with no rows. */

@@ -70,6 +70,12 @@ describe('filters', () => {
     expect(stepsOf('points eval_loss where step > 2')).toEqual([4, 6]);
     expect(stepsOf('steps 2..', 'events where kind == non-finite')).toEqual([4]);
   });
+
+  test('a condition about rows names nothing that they lack', () => {
+    expect(stepsOf('events where kind == "non-finite" and step > 1')).toEqual([4]);
+    expect(() => stepsOf('events where kind == non-finite and loss > 0')).toThrow('these rows have no loss');
+    expect(() => stepsOf('checkpoints where state == resumable and byts > 0')).toThrow('did you mean bytes?');
+  });
 });
 
 test('stats are of the finite values that hold', () => {
