@@ -13,8 +13,8 @@ export class Mistake extends Error {
 
 export type Word = {readonly text: string; readonly at: Extent};
 
-export const STEPWISE_FUNCTIONS = ['abs', 'exp', 'ln', 'finite', 'delta'] as const;
-export const AGGREGATES = ['min', 'max', 'mean', 'median', 'first', 'last'] as const;
+const STEPWISE_FUNCTIONS = ['abs', 'exp', 'ln', 'finite', 'delta'] as const;
+const AGGREGATES = ['min', 'max', 'mean', 'median', 'first', 'last'] as const;
 export type Aggregate = (typeof AGGREGATES)[number];
 export type FunctionName = (typeof STEPWISE_FUNCTIONS)[number] | Aggregate;
 export const FUNCTIONS: readonly FunctionName[] = [...STEPWISE_FUNCTIONS, ...AGGREGATES];
