@@ -1,6 +1,5 @@
 import {parseStatement} from '../language/statement.ts';
-import type {Statement} from '../language/syntax.ts';
-import {Mistake} from '../language/syntax.ts';
+import {Mistake, type Statement} from '../language/syntax.ts';
 import {exportFile, openFile, saveFile} from './actions/files.ts';
 import {goto} from './actions/goto.ts';
 import {focus, join, list, select} from './actions/runs.ts';

@@ -38,12 +38,21 @@ export function measuresOf(statement: Statement, lenses: readonly Lens[], contex
  * comes before the filter, so that a point's value does not depend on which others are shown.
  */
 export function comparable(expression: Expression, lenses: readonly Lens[], smoothing = 0): (Series | undefined)[] {
-  const scales = lenses.map(({run}) => secondsPerUnit(run, labelOf(expression, run)));
-  const mixed = new Set(scales.filter(Boolean)).size > 1;
+  const scales = scalesOf(expression, lenses);
   return lenses.map((lens, index) => {
     const whole = smoothing > 0 && Lens.of(lens.run, NO_FILTER).series(expression);
     const series = whole ? lens.narrow({...whole, value: smooth(whole.value, smoothing)}) : lens.series(expression);
-    const scale = scales[index];
-    return series && mixed && scale ? {...series, value: series.value.map(value => value * scale)} : series;
+    return series && scaled(series, scales[index]);
   });
+}
+
+/** For each run, the factor that puts its values into the unit that `comparable` gives them in. */
+export function scalesOf(expression: Expression, lenses: readonly Lens[]): number[] {
+  const scales = lenses.map(({run}) => secondsPerUnit(run, labelOf(expression, run)));
+  const mixed = new Set(scales.filter(Boolean)).size > 1;
+  return scales.map(scale => (mixed && scale) || 1);
+}
+
+export function scaled(series: Series, scale: number): Series {
+  return scale === 1 ? series : {...series, value: series.value.map(value => value * scale)};
 }

@@ -3,8 +3,7 @@ import Fuse from 'fuse.js/basic';
 import {stepOf} from '../language/numbers.ts';
 import {memo} from '../model/memo.ts';
 import type {Place} from '../model/result.ts';
-import type {Checkpoint, Run} from '../model/run.ts';
-import {placeOf} from '../model/run.ts';
+import {type Checkpoint, placeOf, type Run} from '../model/run.ts';
 import {indexesWhere} from '../model/series.ts';
 
 export type Query = {readonly words: readonly string[]; readonly step: number | undefined};

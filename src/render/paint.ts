@@ -15,7 +15,7 @@ type Palette = {readonly runs: readonly string[]} & Readonly<Record<Exclude<Tone
  */
 const PALETTES: Readonly<Record<16 | 256, Palette>> = {
   256: {
-    runs: [32, 172, 36, 169, 99, 100, 38, 131].map(colour => `38;5;${colour}`),
+    runs: [32, 172, 36, 169, 99, 100, 131].map(colour => `38;5;${colour}`),
     dim: '38;5;244',
     accent: '38;5;32',
     good: '38;5;35',

@@ -51,6 +51,16 @@ test('step times in different units are drawn in seconds', () => {
   expect(column(rowsOf(runs, 'plot step_time'), 'value')).toEqual([1.5, 1.5]);
 });
 
+test('step times that a resume replaced are drawn in the same unit as the rest', () => {
+  const resumed = {step: [1, 2, 3, 2, 3], value: [1000, 2000, 3000, 1500, 1500]};
+  const runs = [
+    makeRun({'time info': resumed}, {name: 'a', units: new Map([['time info', 'ms']])}),
+    makeRun({'iteration-time': [1.5]}, {name: 'b', units: new Map([['iteration-time', 's']])}),
+  ];
+  const [drawn] = resultOf(runs, 'plot step_time').picture.panels[0].curves;
+  expect([...drawn.superseded[0].value]).toEqual([2, 3]);
+});
+
 test('by gives the mean, spread and member count of each group, and invents nothing past a member', () => {
   const runs = [seeded('a', 0.1, [1, 2, 3]), seeded('b', '0.1', [3, 4]), seeded('c', 0.02, [7])];
   expect(

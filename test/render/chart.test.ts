@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {chartLines} from '../../src/render/chart/index.ts';
+import {yTicks as ticksFor, yLabels} from '../../src/render/chart/scale.ts';
 import {widthOf} from '../../src/render/text.ts';
 import {makeRun} from '../make-run.ts';
 import {checkpoint, curve, printed, resultOf} from '../notebook-of.ts';
@@ -20,6 +21,16 @@ test('a steep start is left off the scale, with a mark', () => {
   );
   expect(Math.max(...yTicks(text))).toBeLessThan(0.2);
   expect(plotRows(text)[0]).toMatch(/[┤│]▲/);
+});
+
+test('y labels keep a free row between them', () => {
+  for (const rows of [12, 13, 15, 20]) {
+    for (let to = 1.1; to < 12; to += 0.37) {
+      const ticks = ticksFor({from: 1, to}, rows, false);
+      const labels = yLabels(ticks, at => ((to - at) / (to - 1)) * (rows - 1), rows).map(label => label.trim());
+      expect(labels.map(label => (label ? '#' : ' ')).join('')).toMatch(/^ *(# +)+# *$/);
+    }
+  }
 });
 
 test('full shows the whole range', () => {

@@ -1,10 +1,10 @@
-import {mkdtempSync, readFileSync} from 'node:fs';
-import {tmpdir} from 'node:os';
+import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import fc from 'fast-check';
 import {beforeAll, describe, expect, test} from 'vitest';
 import {widthOf} from '../../src/render/text.ts';
 import {KEYMAP} from '../../src/ui/keymap.ts';
+import {scratch} from '../cli/run.ts';
 import {makeRun} from '../make-run.ts';
 import {catalogOf, curve} from '../notebook-of.ts';
 import {cellsOn, demo, footer, header, KEYS, open} from './screen.tsx';
@@ -62,7 +62,7 @@ describe('runs', () => {
   test('a chart says when it leaves marked runs out, and an export has them all', async () => {
     const {type} = await open(catalogOf(curve(70, index => makeRun({loss: [index, 1]}, {name: `run${index}`}))));
     expect(await type('A')).toContain('the first 64 of 70 runs');
-    const file = join(mkdtempSync(join(tmpdir(), 'trainview-')), 'all.csv');
+    const file = join(scratch(), 'all.csv');
     await type(`:export ${file}\r`);
     expect(readFileSync(file, 'utf8')).toContain('run70,loss,1,70');
   });
@@ -207,7 +207,7 @@ describe('cells', () => {
   });
 
   test('are saved, opened and exported', async () => {
-    const folder = mkdtempSync(join(tmpdir(), 'trainview-'));
+    const folder = scratch();
     const one = await open(catalog);
     await one.type(`jj :# why?\r:steps 10..\r:goto 50\rk:save ${folder}/a.tv\r`);
     await one.type(`:export ${folder}/a.md\r`);

@@ -5,9 +5,8 @@ import {Canvas} from './canvas.ts';
 import {type Drawn, type Key, POINTS, TAGS} from './drawn.ts';
 import {markPoints, markSpikes, markTag} from './marks.ts';
 import {reduce} from './reduce.ts';
-import {LEAST_GUTTER, scaleOf, yLabels, yRangeOf} from './scale.ts';
+import {LEAST_GUTTER, scaleOf, yLabels, yRangeOf, yTicks} from './scale.ts';
 import {drawDots, drawLine, PENS, type RowOf} from './strokes.ts';
-import {logTicks, roundTicks} from './ticks.ts';
 
 /** A panel without its legend and cursor: `rows` of plot, then the x axis and its labels. */
 export type Plot = {
@@ -27,7 +26,7 @@ export function drawPlot(panel: Panel, chart: Chart, range: Range, width: number
   let drawn = reduced(width - LEAST_GUTTER - 1);
   const span = yRangeOf(drawn, range, chart);
   const top = (scaled: number): number => ((span.to - scaled) / (span.to - span.from)) * (rows - 1);
-  const labels = yLabels((chart.log ? logTicks : roundTicks)(span, Math.max(2, Math.round(rows / 2.6))), top, rows);
+  const labels = yLabels(yTicks(span, rows, chart.log), top, rows);
   const canvas = new Canvas(Math.max(1, width - labels[0].length - 1), rows + 2);
   if (labels[0].length > LEAST_GUTTER) drawn = reduced(canvas.width);
   const rowOf: RowOf = value => (chart.log && value <= 0 ? Infinity : top(scale(value)));

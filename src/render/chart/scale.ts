@@ -1,9 +1,9 @@
-import {max, min} from 'd3-array';
+import {max, min, pairs} from 'd3-array';
 import type {Chart} from '../../model/result.ts';
 import type {Range} from '../../model/series.ts';
 import type {Drawn} from './drawn.ts';
 import {bodyOf, reduce} from './reduce.ts';
-import type {Tick} from './ticks.ts';
+import {logTicks, roundTicks, type Tick} from './ticks.ts';
 
 export function scaleOf(log: boolean): (value: number) => number {
   return log ? Math.log10 : value => value;
@@ -28,6 +28,17 @@ export function yRangeOf(drawn: readonly Drawn[], range: Range, {log, full}: Cha
   const [from = 0, to = 0] = [min(bodies, body => body.from), max(bodies, body => body.to)];
   const room = to - from > Math.abs(to) * 1e-12 ? 0 : Math.abs(to) * 0.1 || 1;
   return {from: from - room, to: to + room};
+}
+
+const ROWS_PER_TICK = 2.6;
+
+/** Round numbers for the y axis, with a free row between neighbours wherever fewer can give that. */
+export function yTicks(range: Range, rows: number, log: boolean): Tick[] {
+  const ticksFor = (count: number): Tick[] => (log ? logTicks : roundTicks)(range, count);
+  const rowsBetween = (low: Tick, high: Tick): number => ((high.at - low.at) / (range.to - range.from)) * (rows - 1);
+  let count = Math.max(2, Math.round(rows / ROWS_PER_TICK));
+  while (count > 2 && pairs(ticksFor(count), rowsBetween).some(gap => gap < 2)) count--;
+  return ticksFor(count);
 }
 
 export const LEAST_GUTTER = 5;

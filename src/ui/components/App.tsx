@@ -15,27 +15,21 @@ import {Lines, LookContext} from './Lines.tsx';
 import {RunList} from './RunList.tsx';
 
 type Props = {readonly explorer: Explorer; readonly look: Look};
+type BodyProps = {readonly explorer: Explorer; readonly layout: Layout};
 
 /** Draws the explorer's state, and hands it the keys. */
 export function App({explorer, look}: Props): ReactElement {
   useSyncExternalStore(explorer.subscribe, explorer.version);
   const {stdin} = useStdin();
   useLayoutEffect(() => listenForKeys(stdin, key => press(explorer, key)), [stdin, explorer]);
-  const {size, finder, help} = explorer.state;
+  const {size} = explorer.state;
   const layout = layoutOf(explorer);
-  const {height} = layout;
   return (
     <LookContext value={look}>
       <Box flexDirection="column" width={size.columns} height={size.rows}>
         <Header explorer={explorer} />
-        <Box height={height} flexShrink={0}>
-          {finder ? (
-            <FinderView explorer={explorer} index={finder.index} height={height} />
-          ) : help !== undefined ? (
-            <Lines lines={helpLines(KEYMAP, size.columns).slice(help)} width={size.columns} height={height} />
-          ) : (
-            <Panes explorer={explorer} layout={layout} />
-          )}
+        <Box height={layout.height} flexShrink={0}>
+          <Body explorer={explorer} layout={layout} />
         </Box>
         <Footer explorer={explorer} below={layout.below} />
       </Box>
@@ -43,16 +37,23 @@ export function App({explorer, look}: Props): ReactElement {
   );
 }
 
-function Panes({explorer, layout}: {readonly explorer: Explorer; readonly layout: Layout}): ReactElement {
+function Body({explorer, layout}: BodyProps): ReactElement {
+  const {size, finder, help} = explorer.state;
+  const {height} = layout;
+  if (finder) return <FinderView explorer={explorer} index={finder.index} height={height} />;
+  if (help === undefined) return <Panes explorer={explorer} layout={layout} />;
+  return <Lines lines={helpLines(KEYMAP, size.columns).slice(help)} width={size.columns} height={height} />;
+}
+
+function Panes({explorer, layout}: BodyProps): ReactElement {
   const {height, listWidth, cellsWidth, boxes, gap, above, below} = layout;
   const {notebook, state, selected} = explorer;
   const {context} = notebook;
   const emphasis = state.enlarged ? undefined : state.pane === 'cells' ? 'active' : 'selected';
   // The rule between the panes doubles as the notebook's sign of more cells above and below.
-  const rule = Array.from(
-    {length: height},
-    (_, row): Line => [dim(row === 0 && above > 0 ? '↑' : row === height - 1 && below > 0 ? '↓' : '│')],
-  );
+  const rule = new Array<Line>(height).fill([dim('│')]);
+  if (below > 0) rule[height - 1] = [dim('↓')];
+  if (above > 0) rule[0] = [dim('↑')];
   const vacant = context.runs.length === 0 ? 'looking for runs…' : 'no cells; press : and type one, such as plot loss';
   return (
     <>

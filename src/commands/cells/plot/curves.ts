@@ -11,7 +11,7 @@ import type {Context} from '../../command.ts';
 import {runsOf} from '../../coverage.ts';
 import {labelOf} from '../../expressions.ts';
 import {groupsOf} from '../../groups.ts';
-import {comparable} from '../../measures.ts';
+import {comparable, scaled, scalesOf} from '../../measures.ts';
 import type {Axis} from './axes.ts';
 
 /** `counts` are how many members a group has at each point. */
@@ -30,6 +30,7 @@ export function curvesOf(
 ): Plotted[] {
   const curves = new Map<Run, Curve>();
   const smoothed = statement.smooth ? comparable(expression, lenses, statement.smooth) : [];
+  const scales = scalesOf(expression, lenses);
   comparable(expression, lenses).forEach((series, index) => {
     const lens = lenses[index];
     const {run, range} = lens;
@@ -47,7 +48,7 @@ export function curvesOf(
       metric,
       colour: context.colourOf(run),
       raw: smoothed[index] ? axis.place(series).value : undefined,
-      superseded: resumes.map(resume => axis.place(within(resume.replaced, range))),
+      superseded: resumes.map(resume => axis.place(scaled(within(resume.replaced, range), scales[index]))),
       spikes: events
         .filter(event => event.kind === 'spike' && event.metric === metric && lens.keeps(event.step))
         .map(({step}) => ({step, x: axis.ofStep(step)})),
