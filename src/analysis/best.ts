@@ -1,7 +1,6 @@
-import {least} from 'd3-array';
 import {findRole, isHeldOut, plainName} from '../model/roles.ts';
 import {type Checkpoint, isUsable, placeOf, type Run} from '../model/run.ts';
-import {nearest, type Series} from '../model/series.ts';
+import {nearest, type Point, type Series} from '../model/series.ts';
 import {summarize} from '../model/summary.ts';
 import {headlineOf, metricsByInterest} from './names.ts';
 
@@ -42,8 +41,6 @@ export function judgedBy(run: Run): string | undefined {
   );
 }
 
-export type Point = {readonly step: number; readonly value: number};
-
 /** The first point with the best finite value. */
 export function bestPoint({step, value}: Series, goal: Goal): Point | undefined {
   const at = summarize(value)[goal === 'min' ? 'minAt' : 'maxAt'];
@@ -59,15 +56,20 @@ export function bestCheckpoint(
   {step, value}: Series,
   goal: Goal,
 ): Scored | undefined {
-  const scored: Scored[] = [];
-  for (const checkpoint of checkpoints) {
+  const sign = goal === 'min' ? 1 : -1;
+  let best: Scored | undefined;
+  let bestDistance = Infinity;
+  let anyExact = false;
+  for (const checkpoint of step.length > 0 ? checkpoints : []) {
     const place = placeOf(checkpoint);
-    if (place === undefined || !isUsable(checkpoint) || step.length === 0) continue;
+    if (place === undefined || !isUsable(checkpoint)) continue;
     const at = nearest(step, place);
-    scored.push({checkpoint, step: step[at], value: value[at]});
+    const distance = Math.abs(step[at] - place);
+    if (distance === 0 && !anyExact) [anyExact, best] = [true, undefined];
+    if ((anyExact && distance > 0) || !Number.isFinite(value[at])) continue;
+    if (best && ((value[at] - best.value) * sign || distance - bestDistance) >= 0) continue;
+    best = {checkpoint, step: step[at], value: value[at]};
+    bestDistance = distance;
   }
-  const exact = scored.filter(candidate => candidate.step === placeOf(candidate.checkpoint));
-  const candidates = (exact.length > 0 ? exact : scored).filter(candidate => Number.isFinite(candidate.value));
-  const distance = (candidate: Scored): number => Math.abs(candidate.step - (placeOf(candidate.checkpoint) ?? 0));
-  return least(candidates, (a, b) => (a.value - b.value) * (goal === 'min' ? 1 : -1) || distance(a) - distance(b));
+  return best;
 }

@@ -2,7 +2,17 @@ import type {Expression, Name, StepRange} from '../language/syntax.ts';
 import {memo} from '../model/memo.ts';
 import type {Value} from '../model/result.ts';
 import type {Run} from '../model/run.ts';
-import {firstFrom, gather, indexesWhere, NO_POINTS, type Range, type Series, within} from '../model/series.ts';
+import {
+  firstFrom,
+  gather,
+  indexesWhere,
+  lastUpTo,
+  NO_POINTS,
+  type Point,
+  type Range,
+  type Series,
+  within,
+} from '../model/series.ts';
 import {unionOf} from './align.ts';
 import {type Environment, evaluate, isSeries, isSingle, type Outcome, type Rule} from './evaluate.ts';
 import {findMetric, findSetting} from './names.ts';
@@ -75,6 +85,15 @@ export class Lens {
   /** A metric by its logged name. */
   metric(name: string): Series {
     return this.#remember(`metric ${name}`, () => this.narrow(this.run.metrics.get(name) ?? NO_POINTS)) as Series;
+  }
+
+  /** A metric's last point at or before a step that the filter lets through, found without copying the others. */
+  lastPoint(name: string, upTo: number): Point | undefined {
+    const all = within(this.run.metrics.get(name) ?? NO_POINTS, this.#tests.length > 0 ? ALL_STEPS : this.range);
+    const kept = this.#tests.length > 0 ? this.#kept(all.step) : undefined;
+    const at = lastUpTo((kept ?? all).step, upTo);
+    const index = kept ? kept.indexes[at] : at;
+    return at < 0 ? undefined : {step: all.step[index], value: all.value[index]};
   }
 
   /** The points of an expression; undefined when the run lacks something that it names. */

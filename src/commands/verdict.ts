@@ -1,21 +1,12 @@
 import {least} from 'd3-array';
-import {
-  bestCheckpoint,
-  bestPoint,
-  type Goal,
-  goalOf,
-  judgedBy,
-  type Point,
-  type Scored,
-  trendOf,
-} from '../analysis/best.ts';
+import {bestCheckpoint, bestPoint, type Goal, goalOf, judgedBy, type Scored, trendOf} from '../analysis/best.ts';
 import type {Lens} from '../analysis/lens.ts';
 import {type Expression, Mistake, namesIn} from '../language/syntax.ts';
 import {divergedAt, type RunEvent} from '../model/event.ts';
 import {figure, grouped} from '../model/figures.ts';
 import type {Line} from '../model/result.ts';
 import {type Checkpoint, isUsable, placeOf, type Run} from '../model/run.ts';
-import {firstFrom, slice} from '../model/series.ts';
+import {firstFrom, type Point, slice} from '../model/series.ts';
 import type {Context} from './command.ts';
 import {runsOf} from './coverage.ts';
 import {demandAny, labelOf, nameExpression} from './expressions.ts';

@@ -9,6 +9,8 @@ export type Series = {
   readonly time?: Float64Array | undefined;
 };
 
+export type Point = {readonly step: number; readonly value: number};
+
 /** Both ends included; an open end is infinite. */
 export type Range = {readonly from: number; readonly to: number};
 
@@ -26,14 +28,26 @@ export function firstWhere(count: number, reached: (index: number) => boolean): 
   return low;
 }
 
+/** `firstWhere` for columns of numbers, which charts search too often to pay for a callback. */
+function firstBeyond(column: ArrayLike<number>, x: number, orAt: boolean): number {
+  let low = 0;
+  let high = column.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (orAt ? column[middle] >= x : column[middle] > x) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
 /** The first index of an ascending column whose entry is at least `x`. */
 export function firstFrom(column: ArrayLike<number>, x: number): number {
-  return firstWhere(column.length, index => column[index] >= x);
+  return firstBeyond(column, x, true);
 }
 
 /** The last index of an ascending column whose entry is at most `x`, or -1. */
 export function lastUpTo(column: ArrayLike<number>, x: number): number {
-  return firstWhere(column.length, index => column[index] > x) - 1;
+  return firstBeyond(column, x, false) - 1;
 }
 
 /** The index of the entry of a non-empty ascending column that is closest to `x`; the earlier one on a tie. */

@@ -45,7 +45,7 @@ export function pastAfterSaving(saved: State, {inherited}: Past): Past {
 }
 
 function keyOf(item: Item): string {
-  return JSON.stringify(item);
+  return typeof item === 'string' ? item : JSON.stringify(item);
 }
 
 function isIn(items: readonly Item[]): (item: Item) => boolean {

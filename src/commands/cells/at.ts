@@ -5,7 +5,6 @@ import {checkpointAt} from '../../analysis/nearby.ts';
 import {grouped, size} from '../../model/figures.ts';
 import {dim, type Line, type Paragraph, type Span, spanOf} from '../../model/result.ts';
 import {type Checkpoint, placeOf, type Run} from '../../model/run.ts';
-import {lastUpTo} from '../../model/series.ts';
 import {type Field, tableOf} from '../columns.ts';
 import type {CellCommand, Context} from '../command.ts';
 import {coverage, picturedRuns} from '../coverage.ts';
@@ -73,9 +72,8 @@ function describe({checkpoint, readings}: Moment, step: number | undefined, name
 
 function readingsOf(lens: Lens, upTo: number): Reading[] {
   return metricsByInterest(lens.run).flatMap(metric => {
-    const {step, value} = lens.metric(metric);
-    const index = lastUpTo(step, upTo);
-    return index < 0 ? [] : [{metric, step: step[index], value: value[index]}];
+    const point = lens.lastPoint(metric, upTo);
+    return point ? [{metric, ...point}] : [];
   });
 }
 

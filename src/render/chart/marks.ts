@@ -1,4 +1,4 @@
-import {max, median, min} from 'd3-array';
+import {median} from 'd3-array';
 import {grouped} from '../../model/figures.ts';
 import type {Range} from '../../model/series.ts';
 import type {Canvas} from './canvas.ts';
@@ -19,19 +19,35 @@ export function markPoints(
   const far = Math.max(1, 2.5 * usualReach);
   // Raw points scatter past the edge all along a smoothed curve; only those that stand out from the rest are marked.
   const scatter = curve.raw ? far : 0;
+  const isAbove = (row: number): boolean => row < -0.5;
+  const isBelow = (row: number): boolean => row >= rows - 0.5;
+  const isSparse = POINTS.includes(sign);
   for (let column = 0; column < canvas.width; column++) {
-    const around = [trend[column - 1], trend[column], trend[column + 1]];
-    const rise = (min(around) ?? NaN) - high[column];
-    const fall = low[column] - (max(around) ?? NaN);
-    const alone = around.filter(Number.isFinite).length === 1 && !Number.isNaN(low[column]);
-    if ((POINTS.includes(sign) || alone) && !Number.isNaN(low[column]) && Math.round(trend[column]) < rows)
+    const line = lineAround(trend, column);
+    const rise = line.top - high[column];
+    const fall = low[column] - line.bottom;
+    if ((isSparse || line.columns === 1) && !Number.isNaN(low[column]) && !isBelow(trend[column]))
       canvas.put(column, Math.round(trend[column]), sign === '•' ? sign : '●', tone);
-    if (trend[column] < -0.5 || (high[column] < -0.5 && (!scatter || rise > scatter))) canvas.put(column, 0, '▲', tone);
+    if (isAbove(trend[column]) || (isAbove(high[column]) && (!scatter || rise > scatter)))
+      canvas.put(column, 0, '▲', tone);
     else if (rise > far) canvas.put(column, Math.round(high[column]), '▴', tone);
-    if (trend[column] >= rows - 0.5 || (low[column] >= rows - 0.5 && (!scatter || fall > scatter)))
+    if (isBelow(trend[column]) || (isBelow(low[column]) && (!scatter || fall > scatter)))
       canvas.put(column, rows - 1, '▼', tone);
     else if (fall > far) canvas.put(column, Math.round(low[column]), '▾', tone);
   }
+}
+
+/** The rows that the line spans in a column and its two neighbours, and in how many of them it is. */
+function lineAround(trend: Float64Array, column: number): {top: number; bottom: number; columns: number} {
+  const line = {top: NaN, bottom: NaN, columns: 0};
+  for (let at = Math.max(0, column - 1); at <= Math.min(trend.length - 1, column + 1); at++) {
+    const row = trend[at];
+    if (Number.isNaN(row)) continue;
+    if (!(line.top <= row)) line.top = row;
+    if (!(line.bottom >= row)) line.bottom = row;
+    if (Number.isFinite(row)) line.columns++;
+  }
+  return line;
 }
 
 /** Writes the curve's tag on it, as near to its end as no other tag is. */
