@@ -27,7 +27,7 @@ export class Rows {
   readonly #index: LineIndex;
   readonly #position: Position;
   readonly #curves: Curves;
-  readonly #clock = new Clock();
+  readonly #clock: Clock;
   readonly #bar = new TrainerBar();
   readonly #lostLoss: LostLoss;
   #isTraining = false;
@@ -45,6 +45,7 @@ export class Rows {
     this.#sink = sink;
     this.#stops = stops;
     this.#index = index;
+    this.#clock = new Clock(sink);
     this.#position = new Position(sink);
     this.#curves = new Curves(sink);
     this.#lostLoss = new LostLoss(sink);

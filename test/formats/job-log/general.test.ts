@@ -289,12 +289,25 @@ describe('a log that is still being written', () => {
 test.each([
   ['03/14/2026 01:05:09 PM', new Date(2026, 2, 14, 13, 5, 9)],
   ['03/14/2026 12:05:09 AM', new Date(2026, 2, 14, 0, 5, 9)],
+  ['14/03/2026 01:05:09', new Date(2026, 2, 14, 1, 5, 9)],
   ['2026-03-14 01:05:09 UTC', new Date('2026-03-14T01:05:09Z')],
   ['2026-03-14T01:05:09+0530', new Date('2026-03-14T01:05:09+05:30')],
   ['2026-03-14T01:05:09-08', new Date('2026-03-14T01:05:09-08:00')],
   ['2026-03-14T01:05:09-03:30', new Date('2026-03-14T01:05:09-03:30')],
 ])('reads the time %s', (stamp, date) => {
   expect(readLog(`${stamp} step 1 loss 2.5`).series).toEqual({loss: {step: [1], value: [2.5], time: [date / 1000]}});
+});
+
+test.each([
+  ['03/05/2026', '03/06/2026', 0],
+  ['05/03/2026', '06/03/2026', 1],
+  ['12/03/2026', '13/03/2026', 1],
+  ['03/03/2026', '04/03/2026', 0],
+  ['31/03/2026', '01/04/2026', 0],
+])('midnight between %s and %s loses no time', (before, after, problems) => {
+  const log = readLog(`${before} 23:59:50 step 1 loss 2.5`, `${after} 00:00:10 step 2 loss 2.4`);
+  const [first, second] = log.series.loss.time;
+  expect([second - first, log.problems.length]).toEqual([20, problems]);
 });
 
 test('keeps every step that is counted in thousands', () => {
