@@ -4,8 +4,9 @@ import type {Sink} from './sink.ts';
 
 const FIELDS =
   'model_checkpoint_path|all_model_checkpoint_paths|all_model_checkpoint_timestamps|last_preserved_timestamp';
-/** A field, bare or wrapped in pipes as when copied from a web page. */
-const FIELD = new RegExp(`^[\\s|]*(${FIELDS})\\s*:\\s*`);
+const QUOTED = String.raw`"([^"\\]*(?:\\.[^"\\]*)*)"|'([^'\\]*(?:\\.[^'\\]*)*)'`;
+/** A field, bare or wrapped in pipes as when copied from a web page. Captures its name, and a quoted or bare value. */
+const FIELD = new RegExp(String.raw`^[\s|]*(${FIELDS})\s*:\s*(?:${QUOTED}|([^\s|#]+))?`);
 const BLANK = /^[-\s|:]*(?:#|$)/;
 const ESCAPE = /\\(?:([0-7]{1,3})|x([\da-fA-F]{1,2})|(.))/g;
 const ESCAPED: Readonly<Record<string, string>> = {n: '\n', r: '\r', t: '\t', '\\': '\\', '"': '"', "'": "'"};
@@ -30,7 +31,7 @@ function parse(text: string, sink: Sink): State {
   const state: State = {paths: [], times: []};
   splitLines(text).forEach((line, index) => {
     const field = FIELD.exec(line);
-    const isRead = field ? take(state, field[1], line.slice(field[0].length)) : BLANK.test(line);
+    const isRead = field ? take(state, field) : BLANK.test(line);
     if (!isRead)
       sink.problem(field ? `${field[1]} is cut off or damaged` : 'not a field of a checkpoint list', index + 1);
   });
@@ -40,25 +41,17 @@ function parse(text: string, sink: Sink): State {
 }
 
 /** Whether the value could be read. One that cannot keeps its place, since paths and times pair up by index. */
-function take(state: State, field: string, value: string): boolean {
+function take(state: State, [, field, doubleQuoted, singleQuoted, bare]: RegExpExecArray): boolean {
   if (field.includes('timestamp')) {
-    const time = Number(/^[^\s|#]+/.exec(value)?.[0]);
+    const time = Number(bare);
     if (field.startsWith('all')) state.times.push(time);
     return Number.isFinite(time);
   }
-  const path = unquoted(value);
+  const quoted: string | undefined = doubleQuoted ?? singleQuoted;
+  const path = quoted?.includes('\\') ? unescaped(quoted) : quoted;
   if (field.startsWith('all')) state.paths.push(path ?? '');
   else state.latest = path;
   return path !== undefined;
-}
-
-function unquoted(value: string): string | undefined {
-  if (value[0] !== '"' && value[0] !== "'") return undefined;
-  let end = 1;
-  while (end < value.length && value[end] !== value[0]) end += value[end] === '\\' ? 2 : 1;
-  if (end >= value.length) return undefined;
-  const text = value.slice(1, end);
-  return text.includes('\\') ? unescaped(text) : text;
 }
 
 /** Escapes stand for bytes of UTF-8. A backslash that starts none stays, as in a Windows path typed by hand. */

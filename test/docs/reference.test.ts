@@ -85,7 +85,7 @@ describe("each command's examples run on the demo", () => {
   });
 });
 
-test.each(['README.md', 'docs/tour.md'])('the sessions in %s are what the program prints', async page => {
+test.each(['README.md', 'docs/tour.md'])('the console examples in %s are what the program prints', async page => {
   const cwd = besideDemo();
   const run = line => {
     const args = split(line)
@@ -96,8 +96,8 @@ test.each(['README.md', 'docs/tour.md'])('the sessions in %s are what the progra
   };
   const refreshed = readFileSync(page, 'utf8').replace(
     /```console\n([\s\S]*?)```/g,
-    (_, session) =>
-      `\`\`\`console\n${session
+    (_, example) =>
+      `\`\`\`console\n${example
         .match(/^\$ trainview .*/gm)
         .map(run)
         .join('')}\`\`\``,

@@ -3,7 +3,7 @@ import {mlflow, mlflowDatabase} from '../../src/formats/mlflow.ts';
 import {read} from '../read.ts';
 
 const ID = 'ab'.repeat(16);
-const RUN = `/work/metrics/mlruns/7/${ID}`;
+const RUN = `/data/metrics/mlruns/7/${ID}`;
 const POINTS = '1700000000500 0.5 1\n1700000001000 0.25 2\n';
 const meta = lines => `experiment_id: '7'\nrun_id: ${ID}\nstart_time: 1700000000500\n${lines}\n`;
 const claims = (content, path) => mlflow.claims(Buffer.from(content), path);
