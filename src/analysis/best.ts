@@ -56,20 +56,19 @@ export function bestCheckpoint(
   {step, value}: Series,
   goal: Goal,
 ): Scored | undefined {
+  const usable = checkpoints.filter(checkpoint => isUsable(checkpoint) && placeOf(checkpoint) !== undefined);
+  const pointOf = (checkpoint: Checkpoint): number => nearest(step, placeOf(checkpoint) as number);
+  const distanceOf = (checkpoint: Checkpoint, at: number): number =>
+    Math.abs(step[at] - (placeOf(checkpoint) as number));
+  const reach = usable.some(checkpoint => distanceOf(checkpoint, pointOf(checkpoint)) === 0) ? 0 : Infinity;
   const sign = goal === 'min' ? 1 : -1;
-  let best: Scored | undefined;
-  let bestDistance = Infinity;
-  let anyExact = false;
-  for (const checkpoint of step.length > 0 ? checkpoints : []) {
-    const place = placeOf(checkpoint);
-    if (place === undefined || !isUsable(checkpoint)) continue;
-    const at = nearest(step, place);
-    const distance = Math.abs(step[at] - place);
-    if (distance === 0 && !anyExact) [anyExact, best] = [true, undefined];
-    if ((anyExact && distance > 0) || !Number.isFinite(value[at])) continue;
-    if (best && ((value[at] - best.value) * sign || distance - bestDistance) >= 0) continue;
-    best = {checkpoint, step: step[at], value: value[at]};
-    bestDistance = distance;
+  let best: (Scored & {readonly distance: number}) | undefined;
+  for (const checkpoint of usable) {
+    const at = pointOf(checkpoint);
+    const distance = distanceOf(checkpoint, at);
+    if (distance > reach || !Number.isFinite(value[at])) continue;
+    const isBetter = !best || ((value[at] - best.value) * sign || distance - best.distance) < 0;
+    if (isBetter) best = {checkpoint, step: step[at], value: value[at], distance};
   }
   return best;
 }

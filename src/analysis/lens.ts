@@ -89,11 +89,10 @@ export class Lens {
 
   /** A metric's last point at or before a step that the filter lets through, found without copying the others. */
   lastPoint(name: string, upTo: number): Point | undefined {
-    const all = within(this.run.metrics.get(name) ?? NO_POINTS, this.#tests.length > 0 ? ALL_STEPS : this.range);
-    const kept = this.#tests.length > 0 ? this.#kept(all.step) : undefined;
-    const at = lastUpTo((kept ?? all).step, upTo);
-    const index = kept ? kept.indexes[at] : at;
-    return at < 0 ? undefined : {step: all.step[index], value: all.value[index]};
+    const {step, value} = this.run.metrics.get(name) ?? NO_POINTS;
+    const kept = this.#tests.length > 0 && this.#kept(step);
+    const at = kept ? kept.indexes[lastUpTo(kept.step, upTo)] : lastUpTo(step, Math.min(upTo, this.range.to));
+    return this.inRange(step[at]) ? {step: step[at], value: value[at]} : undefined;
   }
 
   /** The points of an expression; undefined when the run lacks something that it names. */

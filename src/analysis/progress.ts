@@ -1,4 +1,5 @@
 import {extent, max, pairs} from 'd3-array';
+import {clamp} from '../model/clamp.ts';
 import {memo} from '../model/memo.ts';
 import type {Run} from '../model/run.ts';
 import {TARGET_KEYS} from '../model/targets.ts';
@@ -20,7 +21,7 @@ export const progressOf = memo((run: Run): Progress => {
   const [firstStep, lastStep] = extent(run.metrics.size > 0 ? loggedEnds(run) : savedSteps(run));
   const step = highest(lastStep, run.reached);
   const target = run.target !== undefined && run.target > 0 ? run.target : configuredTarget(run, step ?? 0);
-  const share = step === undefined || target === undefined ? undefined : Math.min(1, Math.max(0, step / target));
+  const share = step === undefined || target === undefined ? undefined : clamp(step / target, 0, 1);
   return {firstStep, step, target, share, lastPointAt: statedTime(run) ?? writtenAt(run)};
 });
 

@@ -6,10 +6,6 @@ function naturalKey(name: string): string {
   return `${padded.replaceAll('/', '\x01')}\0${name}`;
 }
 
-export function haveSameItems<Item>(a: readonly Item[], b: readonly Item[]): boolean {
-  return a.length === b.length && a.every((item, index) => item === b[index]);
-}
-
 export function sortedByName<Item>(items: Iterable<Item>, nameOf: (item: Item) => string): Item[] {
   return Array.from(items, item => ({item, key: naturalKey(nameOf(item))}))
     .sort((a, b) => ascending(a.key, b.key))

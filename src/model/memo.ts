@@ -7,14 +7,17 @@ export function memo<Key extends object, Value>(compute: (key: Key) => Value): (
   };
 }
 
+export function haveSameItems<Item>(a: readonly Item[], b: readonly Item[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
+}
+
 /** Remembers the last call, for as long as the same arguments come again. */
 export function lastCall<Args extends readonly unknown[], Value>(
   compute: (...args: Args) => Value,
 ): (...args: Args) => Value {
   let last: {args: Args; value: Value} | undefined;
   return (...args) => {
-    if (!last || last.args.length !== args.length || args.some((arg, index) => arg !== last?.args[index]))
-      last = {args, value: compute(...args)};
+    if (!last || !haveSameItems(args, last.args)) last = {args, value: compute(...args)};
     return last.value;
   };
 }

@@ -1,4 +1,5 @@
 import {median, sum} from 'd3-array';
+import {clamp} from './clamp.ts';
 import {memo} from './memo.ts';
 import {inRole} from './roles.ts';
 import {indexesWhere, lastUpTo, pick, type Series, sameColumn, slice} from './series.ts';
@@ -151,7 +152,7 @@ function risesAtEachFall({step, value}: Series): boolean {
 /** Whether passes of equal length go on from the values where the last one stopped, as a new training would not. */
 function carriesOn(series: Series, falls: readonly number[]): boolean {
   const {step} = series;
-  const reach = Math.max(1, Math.min(10, falls[0] >> 2));
+  const reach = clamp(falls[0] >> 2, 1, 10);
   const level = (start: number): number => median(slice(series, start, start + reach).value) ?? NaN;
   const continued = falls.filter(
     fall => Math.abs(level(fall) - level(fall - reach)) <= Math.abs(level(fall) - level(0)),

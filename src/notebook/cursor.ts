@@ -2,6 +2,7 @@ import {Lens} from '../analysis/lens.ts';
 import {headlineOf, metricsByInterest} from '../analysis/names.ts';
 import {checkpointAt, placed} from '../analysis/nearby.ts';
 import type {Context, View} from '../commands/command.ts';
+import {clamp} from '../model/clamp.ts';
 import {type Checkpoint, placeOf} from '../model/run.ts';
 import {firstFrom, lastUpTo, nearest, type Range} from '../model/series.ts';
 
@@ -40,8 +41,7 @@ export function moveCursor(context: Context, direction: Direction, share: number
   const last = stops[stops.length - 1];
   const now = Math.min(context.cursor ?? last, last);
   const aimed = nearest(stops, now + direction * share * (to - from));
-  const index =
-    direction > 0 ? Math.max(aimed, lastUpTo(stops, now) + 1) : Math.max(0, Math.min(aimed, firstFrom(stops, now) - 1));
+  const index = direction > 0 ? Math.max(aimed, lastUpTo(stops, now) + 1) : clamp(aimed, 0, firstFrom(stops, now) - 1);
   return cursorTo(index >= stops.length - 1 && direction > 0 ? undefined : stops[index], context);
 }
 
@@ -60,7 +60,7 @@ export function zoomBy(context: Context, factor: number): Move {
   const least = ((all.to - all.from) / stops.length) * LEAST_POINTS_IN_VIEW;
   const length = Math.max(least, (to - from) * factor);
   if (length >= all.to - all.from) return {zoom: undefined};
-  const start = Math.max(all.from, Math.min(all.to - length, (context.cursor ?? all.to) - length / 2));
+  const start = clamp((context.cursor ?? all.to) - length / 2, all.from, all.to - length);
   return {zoom: {from: start, to: start + length}};
 }
 

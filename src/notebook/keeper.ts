@@ -1,5 +1,6 @@
 import {isDeepStrictEqual} from 'node:util';
 import {reasonOf} from '../load/disk/files.ts';
+import {haveSameItems} from '../model/memo.ts';
 import {cellOf, defaultCells, SLOTS} from './cells.ts';
 import type {Notebook} from './notebook.ts';
 import type {StateFile} from './state-file.ts';
@@ -92,7 +93,7 @@ export class Keeper {
     // The first focus is the notebook's doing, and only looking at runs leaves no file behind.
     this.#past = {...this.#past, saved: {...this.#past.saved, focus: this.#past.saved.focus ?? focus}};
     const watched = this.#watched();
-    if (watched.some((part, index) => part !== this.#seen[index])) void this.flush();
+    if (!haveSameItems(watched, this.#seen)) void this.flush();
     else if (!this.#isFailing && (focus !== this.#past.saved.focus || cursor !== this.#past.saved.cursor))
       this.#timer ??= setTimeout(() => void this.flush(), PLACE_DELAY).unref();
     this.#seen = watched;

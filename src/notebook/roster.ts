@@ -4,7 +4,7 @@ import type {Context, View} from '../commands/command.ts';
 import {ranked} from '../commands/ranking.ts';
 import type {Statement} from '../language/syntax.ts';
 import {joinRuns} from '../load/join.ts';
-import {lastCall, memo} from '../model/memo.ts';
+import {haveSameItems, lastCall, memo} from '../model/memo.ts';
 import type {Run} from '../model/run.ts';
 
 type Lineup = Pick<Context, 'runs' | 'listed' | 'marked' | 'focused' | 'scope' | 'filter'>;
@@ -34,8 +34,7 @@ export class Roster {
     const covered = focused || marked.length > 0 ? marked : listed;
     const lead = focused ?? (chosen && covered.includes(chosen) ? chosen : undefined);
     const scope = lead ? [lead, ...covered.filter(run => run !== lead)] : covered;
-    if (scope.length !== this.#scope.length || scope.some((run, index) => run !== this.#scope[index]))
-      this.#scope = scope;
+    if (!haveSameItems(scope, this.#scope)) this.#scope = scope;
     return {runs, listed, marked, focused, scope: this.#scope, filter};
   }
 

@@ -1,4 +1,5 @@
 import {greatest, max, sum} from 'd3-array';
+import {clamp} from '../model/clamp.ts';
 import {type Column, type Shown, spanOf} from '../model/result.ts';
 import {isSpark} from './sparkline.ts';
 import {widthOf} from './text.ts';
@@ -69,7 +70,7 @@ function fitted(all: readonly Sized[], width: number): Sized[] {
     if (spare.column.spare === 0 && squeezable) squeezable.width--;
     else sized = sized.filter(each => each !== spare);
   }
-  if (sized.length === 1) sized[0].width = Math.max(1, Math.min(sized[0].width, width - PADDING));
+  if (sized.length === 1) sized[0].width = clamp(sized[0].width, 1, width - PADDING);
   return sized;
 }
 

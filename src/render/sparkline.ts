@@ -1,3 +1,4 @@
+import {clamp} from '../model/clamp.ts';
 import {memo} from '../model/memo.ts';
 import type {Shown} from '../model/result.ts';
 import type {Series} from '../model/series.ts';
@@ -27,7 +28,7 @@ function draw({step, value}: Series, width: number): string {
   const barOf = (mean: number, column: number): string => {
     if (Number.isNaN(mean)) return nonFinite[column] ? '✕' : ' ';
     const level = flat ? BARS.length >> 1 : Math.floor(((mean - from) / (to - from)) * BARS.length);
-    return BARS[Math.max(0, Math.min(BARS.length - 1, level))];
+    return BARS[clamp(level, 0, BARS.length - 1)];
   };
   return Array.from(trend, barOf).join('');
 }

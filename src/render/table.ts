@@ -1,4 +1,5 @@
 import {range, sum} from 'd3-array';
+import {clamp} from '../model/clamp.ts';
 import {type Column, dim, type Line, type Shown, spanOf, type Table} from '../model/result.ts';
 import {PADDING, printedWidths, type Sample, type Sized, screenWidths} from './column-widths.ts';
 import {isSpark, sparkline} from './sparkline.ts';
@@ -19,8 +20,8 @@ const SAMPLED_ROWS = 1000;
 /** The rows around `anchor` that fit into `height` lines, the titles' line included. */
 export function sheetOf(table: Table, width: number, height: number, anchor = 0): Sheet {
   const room = Math.max(1, height - 1);
-  const centre = Math.max(0, Math.min(table.count - 1, anchor));
-  const first = Math.max(0, Math.min(centre - (room >> 1), table.count - room));
+  const centre = clamp(anchor, 0, table.count - 1);
+  const first = clamp(centre - (room >> 1), 0, table.count - room);
   const rows = range(first, Math.min(table.count, first + room));
   const columns = table.columns.filter(column => column.shown).slice(0, MOST_COLUMNS);
   const shown = sampleOf(columns, rows);

@@ -1,5 +1,6 @@
 import {sum} from 'd3-array';
 import {COMMANDS} from '../commands/index.ts';
+import {clamp} from '../model/clamp.ts';
 import {dim, type Line} from '../model/result.ts';
 import {fit, wrap} from '../render/text.ts';
 import {type Binding, labelsOf, type Section} from './binding.ts';
@@ -22,7 +23,7 @@ const LABEL = 13;
 
 /** The help screen: the keys, the signs and the commands, in as many columns as fit. */
 export function helpLines(sections: readonly Section[], width: number): Line[] {
-  const count = Math.max(1, Math.min(4, Math.floor(width / (width < 2 * COLUMN ? 39 : COLUMN))));
+  const count = clamp(Math.floor(width / (width < 2 * COLUMN ? 39 : COLUMN)), 1, 4);
   const each = Math.floor(width / count);
   const keys = sections.map(({title, bindings}): [string, Entry[]] => [
     title,

@@ -1,3 +1,4 @@
+import {clamp} from '../model/clamp.ts';
 import type {Binding, Section} from './binding.ts';
 import {helpLines} from './help.ts';
 import type {Key} from './keys.ts';
@@ -208,5 +209,5 @@ export function press(explorer: Explorer, key: Key): void {
 function scrollHelp(explorer: Explorer, lines: number): void {
   const {help = 0, size} = explorer.state;
   const last = helpLines(KEYMAP, size.columns).length - (size.rows - 2);
-  explorer.set({help: Math.max(0, Math.min(last, help + lines))});
+  explorer.set({help: clamp(help + lines, 0, last)});
 }

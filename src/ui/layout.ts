@@ -1,5 +1,6 @@
 import {sum} from 'd3-array';
 import {Mistake} from '../language/syntax.ts';
+import {clamp} from '../model/clamp.ts';
 import type {Result} from '../model/result.ts';
 import {currentCheckpoint} from '../notebook/cursor.ts';
 import type {Showing} from '../notebook/notebook.ts';
@@ -66,7 +67,7 @@ export function layoutOf(explorer: Explorer): Layout {
 function listWidthOf({state: {size, pane}}: Explorer, roomy: boolean): number {
   if (size.columns < BOTH_PANES_FROM) return pane === 'runs' ? size.columns : 0;
   const {share, least, most} = roomy ? LIST_WIDTH.roomy : LIST_WIDTH.dense;
-  return Math.min(most, Math.max(least, Math.round(size.columns * share)));
+  return clamp(Math.round(size.columns * share), least, most);
 }
 
 /** The cells that are in sight. Lines that are left over go to the first chart or, without one, to the last cell. */
@@ -136,6 +137,6 @@ function scrollOf(
   const {context} = notebook;
   const {focused, cursor} = context;
   const marked = focused && table.rowAt?.({runId: focused.id, step: cursor, checkpoint: currentCheckpoint(context)});
-  const anchor = Math.max(0, Math.min(table.count - 1, scrolled ?? marked ?? 0));
+  const anchor = clamp(scrolled ?? marked ?? 0, 0, table.count - 1);
   return {count: table.count, anchor, marked, selectable: state.enlarged !== undefined && table.place !== undefined};
 }

@@ -1,3 +1,4 @@
+import {clamp} from '../../model/clamp.ts';
 import type {Run} from '../../model/run.ts';
 import {firstFrom} from '../../model/series.ts';
 import {findClimb} from './climb.ts';
@@ -21,7 +22,7 @@ export function findDivergence(run: Run, gaps: Gaps): Finding | undefined {
   };
   if (loss) {
     const value = loss.value.subarray(0, firstFrom(loss.step, collapse?.step ?? Infinity));
-    const least = collapse ? 1 : Math.max(LASTING_POINTS, Math.min(STAYED_UP, value.length >> 3));
+    const least = collapse ? 1 : clamp(value.length >> 3, LASTING_POINTS, STAYED_UP);
     const climb = findClimb(value, least);
     if (climb && (collapse || climb.to > 1000 * climb.from || !chasesMovingTarget(run))) {
       const ending = collapse ? `, and ${collapse.text}` : ' and never came back';

@@ -1,4 +1,5 @@
 import {median} from 'd3-array';
+import {clamp} from '../../model/clamp.ts';
 import type {Work} from './finding.ts';
 import {DIFFERENCE, levelOf, noiseOf, RATIO} from './robust.ts';
 
@@ -32,7 +33,7 @@ type Noise = {readonly positive: boolean; readonly deviation: number};
 /** A cheap running average picks out points that may be high; medians then judge them. */
 export function* findJumps(value: Float64Array): Work<Jump[]> {
   const jumps: Jump[] = [];
-  const length = Math.max(1000, Math.min(20_000, value.length >> 6));
+  const length = clamp(value.length >> 6, 1000, 20_000);
   const scan = new Scan(value);
   let habit = 0;
   for (let start = 0; start < value.length; start += length) {

@@ -1,4 +1,5 @@
 import {pairs} from 'd3-array';
+import {clamp} from '../../model/clamp.ts';
 
 /** The most points that one estimate looks at, so that its cost does not grow with the data. */
 const SAMPLE = 256;
@@ -29,7 +30,7 @@ export const DIFFERENCE: Scale = (value, level) => value - level;
  * few tell. It compares points some way apart, since neighbours in a smoothed curve share most of their noise.
  */
 export function noiseOf(value: Float64Array, start: number, end: number, scale: Scale): number {
-  const lag = Math.max(1, Math.min(12, (end - start) >> 4));
+  const lag = clamp((end - start) >> 4, 1, 12);
   const stride = Math.max(1, (end - start - lag) / SAMPLE);
   let count = 0;
   for (let at = start + lag + stride / 2; at < end; at += stride) {

@@ -95,7 +95,9 @@ function scoreField(lenses: readonly Lens[]): Field<RunCheckpoint>[] {
   const name = lenses.length === 1 ? judgedBy(lenses[0].run) : undefined;
   if (!name) return [];
   const {step, value} = lenses[0].metric(name);
-  const scoreAt = (place = NaN): number | undefined =>
-    step[lastUpTo(step, place)] === place ? value[lastUpTo(step, place)] : undefined;
+  const scoreAt = (place = NaN): number | undefined => {
+    const at = lastUpTo(step, place);
+    return step[at] === place ? value[at] : undefined;
+  };
   return [{key: name, kind: 'figure', spare: 2, shown: ({checkpoint}) => plainly(scoreAt(placeOf(checkpoint)))}];
 }

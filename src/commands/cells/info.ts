@@ -5,6 +5,7 @@ import {findMetric} from '../../analysis/names.ts';
 import {paceOf} from '../../analysis/pace.ts';
 import {progressOf} from '../../analysis/progress.ts';
 import {etaOf, statusOf} from '../../analysis/status.ts';
+import {clamp} from '../../model/clamp.ts';
 import {compact, counted, dateTime, duration, figure, grouped, percent, roughly, size} from '../../model/figures.ts';
 import type {Shown, Value} from '../../model/result.ts';
 import type {RankMemory, Run} from '../../model/run.ts';
@@ -94,7 +95,7 @@ function workFacts(run: Run): Fact[] {
 }
 
 function sampledMedian(count: number, valueAt: (index: number) => number): number | undefined {
-  const length = Math.max(0, Math.min(count, 500));
+  const length = clamp(count, 0, 500);
   return median(
     Array.from({length}, (_, index) => valueAt(Math.floor((index * count) / length))).filter(Number.isFinite),
   );

@@ -5,7 +5,7 @@ import type {Run} from '../../model/run.ts';
 import {firstFrom, type Series} from '../../model/series.ts';
 import {chained, type Field, runField, stepField, tableOf} from '../columns.ts';
 import type {CellCommand} from '../command.ts';
-import {coverage, nothingLeft} from '../coverage.ts';
+import {coverage, nothingLeft, runsOf} from '../coverage.ts';
 import {demandAny, expand, nameExpression} from '../expressions.ts';
 import {metricsOf} from '../vocabulary.ts';
 import {plainly} from '../wording.ts';
@@ -26,7 +26,7 @@ export const table: CellCommand = {
   ],
   show(statement, context) {
     const lenses = coverage(statement, context);
-    const runs = lenses.map(lens => lens.run);
+    const runs = runsOf(lenses);
     const named = expand(statement.expressions, runs, context).filter(({text}) => text !== 'step');
     demandAny(named, lenses);
     const expressions = named.length > 0 ? named : metricsOf(runs).map(nameExpression);

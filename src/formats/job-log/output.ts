@@ -1,3 +1,4 @@
+import {clamp} from '../../model/clamp.ts';
 import type {OutputLine, OutputPlace} from '../../model/run.ts';
 import {lastUpTo} from '../../model/series.ts';
 import {NEWLINE} from '../ascii.ts';
@@ -57,7 +58,7 @@ export class LineIndex {
     const from = Math.max(1, centre - reach - 1);
     const mark = Math.max(0, lastUpTo(this.#lines, from));
     const lines = readLines(readAt, this.#offsets[mark], this.#lines[mark], from, Math.max(1, centre) + reach);
-    const anchor = Math.max(1, Math.min(centre, lines.at(-1)?.line ?? 1));
+    const anchor = clamp(centre, 1, lines.at(-1)?.line ?? 1);
     return lines
       .filter(({line}) => line >= anchor - reach)
       .map(found => (found.line === anchor ? {...found, anchor: true} : found));

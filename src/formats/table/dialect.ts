@@ -15,6 +15,11 @@ export function isDecoration(line: string): boolean {
   return /^(?:[\s,;|:+="\u2500-\u257f-]*$|\s*(?:#(?!N\/A|[A-Z/0]+[!?])|```))/.test(line);
 }
 
+/** The cells of one line, with a quote that is left open taken to close at its end. */
+export function cellsOn(line: string, dialect: Dialect): string[] {
+  return dialect.split(line) ?? dialect.split(`${line}"`) ?? [];
+}
+
 function delimited(separator: string): Dialect {
   // Told of no columns, udsv ends a row only at a newline that follows a separator, so rows may have any width.
   const parser = initParser({skip: 0, col: separator, row: '\n', encl: '"', esc: '"', trim: true, cols: []} as Schema);

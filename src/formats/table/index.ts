@@ -5,7 +5,7 @@ import {isHistory, SAMPLE_ROWS, sampleOf} from '../rows/evidence.ts';
 import {meaningOf} from '../rows/names.ts';
 import {cellOf, isNumber, progressOf} from '../rows/numbers.ts';
 import type {Cell} from '../rows/recorder.ts';
-import {dialectsOf, isDecoration} from './dialect.ts';
+import {cellsOn, dialectsOf, isDecoration} from './dialect.ts';
 import {findLayout, knownNames, type Layout, MOST_LINES_ABOVE} from './layout.ts';
 import {TableReader} from './reader.ts';
 
@@ -38,7 +38,7 @@ function holdsHistory(lines: readonly string[], {dialect, names, firstRow}: Layo
     .slice(firstRow)
     .filter(line => !isDecoration(line))
     .slice(0, SAMPLE_ROWS);
-  const split = below.map(line => dialect.split(line) ?? dialect.split(`${line}"`) ?? []);
+  const split = below.map(line => cellsOn(line, dialect));
   const narrowest = dialect.separator === ' ' ? names.length : Math.min(2, names.length);
   const rows = split.filter(
     cells => cells.length >= narrowest && (cells.length <= names.length || dialect.separator !== ' '),

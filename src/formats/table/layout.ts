@@ -3,7 +3,7 @@ import {stripVTControlCharacters} from 'node:util';
 import {LIMITS} from '../../model/limits.ts';
 import {isOutcome, meaningOf} from '../rows/names.ts';
 import {isNumber} from '../rows/numbers.ts';
-import {aligned, type Dialect, dialectsOf, isDecoration} from './dialect.ts';
+import {aligned, cellsOn, type Dialect, dialectsOf, isDecoration} from './dialect.ts';
 
 /** Where a table starts and how it is written. */
 export type Layout = {
@@ -65,7 +65,7 @@ function layoutAt(lines: readonly string[], header: number, dialect: Dialect): L
   let subtitles = 0;
   for (let firstRow = header + 1; firstRow < lines.length; firstRow++) {
     if (isDecoration(lines[firstRow])) continue;
-    const cells = dialect.split(lines[firstRow]) ?? dialect.split(`${lines[firstRow]}"`) ?? [];
+    const cells = cellsOn(lines[firstRow], dialect);
     if (cells.some(isNumber) && (cells.length > 1 || names.length === 1)) {
       const fitted = dialect === aligned ? alignedNames(line, cells) : names;
       const mustFit = fitted?.length === 1 || isDecoration(lines[header]);

@@ -1,3 +1,4 @@
+import {clamp} from '../../model/clamp.ts';
 import type {OutputLine, OutputPlace} from '../../model/run.ts';
 import {firstWhere} from '../../model/series.ts';
 import type {ReadAt} from '../format.ts';
@@ -49,7 +50,7 @@ export class Console {
 
   around(place: OutputPlace, reach: number, readAt: ReadAt): OutputLine[] {
     const unfinished = this.#screen.unfinished.filter(text => shown(text));
-    const centre = Math.max(1, Math.min(this.#lineAt(place), this.#screen.lines + unfinished.length));
+    const centre = clamp(this.#lineAt(place), 1, this.#screen.lines + unfinished.length);
     const found: OutputLine[] = [];
     const keep: LineHandler = (text, line) => {
       if (Math.abs(line - centre) <= reach) found.push({line, text: shown(text), anchor: line === centre || undefined});

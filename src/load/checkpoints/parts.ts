@@ -1,4 +1,5 @@
 import {readdirSync} from 'node:fs';
+import {clamp} from '../../model/clamp.ts';
 import {readInto, statOf, withFile} from '../disk/files.ts';
 import {child} from '../paths.ts';
 
@@ -39,7 +40,7 @@ export function partsBelow(folder: string, prefix = '', parts: Part[] = []): Par
 /** Up to `length` bytes from `offset`; a negative one counts from the end. */
 export function bytesOf(part: Part, offset: number, length: number): Buffer {
   const start = offset < 0 ? Math.max(0, part.bytes + offset) : offset;
-  const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(length, part.bytes - start)));
+  const bytes = Buffer.allocUnsafe(clamp(length, 0, part.bytes - start));
   return withFile(part.path, file => readInto(bytes, file, start));
 }
 

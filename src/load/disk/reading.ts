@@ -1,6 +1,7 @@
 import type {Format, Reader} from '../../formats/format.ts';
 import {Sink} from '../../formats/sink.ts';
 import type {Batch} from '../../model/batch.ts';
+import {clamp} from '../../model/clamp.ts';
 import {size} from '../../model/figures.ts';
 import {LIMITS, Refusal} from '../../model/limits.ts';
 import type {Allowance} from './allowance.ts';
@@ -44,7 +45,7 @@ export class Reading {
     try {
       while (this.state === 'open') {
         this.#allowance.check();
-        const wanted = Math.max(0, Math.min(span, length - this.#offset));
+        const wanted = clamp(span, 0, length - this.#offset);
         const room = wanted > PIECE_BYTES ? Buffer.allocUnsafeSlow(wanted) : piece.subarray(0, wanted);
         const bytes = readInto(room, file, this.#offset);
         const isLast = bytes.length < wanted || this.#offset + wanted >= length;
@@ -89,7 +90,7 @@ export class Reading {
 
   /** How many times as many points a file of `length` bytes is likely to give in all. */
   expansionTo(length: number): number {
-    return this.state === 'open' ? Math.max(1, Math.min(MOST_EXPANSION, length / (this.#offset + 1))) : 1;
+    return this.state === 'open' ? clamp(length / (this.#offset + 1), 1, MOST_EXPANSION) : 1;
   }
 
   /** All that the reader has found since the last call. */

@@ -1,10 +1,9 @@
 /** Decides which training saved which of the checkpoints on disk. */
 import {basename, dirname} from 'node:path';
 import {group} from 'd3-array';
-import {memo} from '../../model/memo.ts';
+import {haveSameItems, memo} from '../../model/memo.ts';
 import type {Found} from '../checkpoints/index.ts';
 import {locate} from '../checkpoints/mentions.ts';
-import {haveSameItems} from '../order.ts';
 import {stemOf} from '../paths.ts';
 import {currentOf} from './attach.ts';
 import {outputFoldersOf} from './link.ts';

@@ -1,11 +1,11 @@
 import {basename, dirname} from 'node:path';
-import {grouped} from '../../model/figures.ts';
+import {tooManyMetrics} from '../../formats/complaints.ts';
 import {LIMITS} from '../../model/limits.ts';
+import {haveSameItems} from '../../model/memo.ts';
 import {settleMetrics} from '../../model/metric.ts';
 import type {Checkpoint, Problem, Run} from '../../model/run.ts';
 import {type Found, settleCheckpoints} from '../checkpoints/index.ts';
 import {COPY_FOLDER, TRAINER_STATE} from '../layout.ts';
-import {haveSameItems} from '../order.ts';
 import {child} from '../paths.ts';
 import {aboutOf, filesOf} from './about.ts';
 import {withEpochsPlaced, withoutClosingLoss} from './amend.ts';
@@ -64,11 +64,8 @@ export function* build(training: Training, id: string, before?: Built): Generato
     settleCheckpoints({found: found.flat(), mentions: sources.flatMap(citedIn), about, metrics});
   // Spreads come last where objects are many: a key added after one gives each object a hidden class of its own in V8.
   const run = {id, name: '', folder, metrics, checkpoints, files: filesOf(sources), ...about};
-  return {run, problem: isCut ? {file: folder, message: tooManyMetrics()} : undefined, ...training};
-}
-
-function tooManyMetrics(): string {
-  return `more than ${grouped(LIMITS.metricsPerRun)} metrics, which is the limit for a run; the rest are left out`;
+  const problem = isCut ? {file: folder, message: `${tooManyMetrics().message}; the rest are left out`} : undefined;
+  return {run, problem, ...training};
 }
 
 function folderOf({sources, home, isAlone}: Training): string {

@@ -1,3 +1,4 @@
+import {clamp} from '../../model/clamp.ts';
 import type {RunEvent} from '../../model/event.ts';
 import {type Chart, SEVERITY_TONES, type Tone} from '../../model/result.ts';
 import {isUsable, placeOf} from '../../model/run.ts';
@@ -19,8 +20,7 @@ export function drawAxis(canvas: Canvas, row: number, chart: Chart, drawn: reado
   for (const {at, label} of (chart.x.isSeconds ? timeTicks : roundTicks)(range, count)) {
     if (chart.x.name === 'step' && !Number.isInteger(at)) continue;
     const start = columnOf(at, range, canvas.width) - (label.length >> 1);
-    if (canvas.label(Math.max(0, Math.min(canvas.width - label.length, start)), row + 1, label, 'dim'))
-      put(at, '┬', 'dim');
+    if (canvas.label(clamp(start, 0, canvas.width - label.length), row + 1, label, 'dim')) put(at, '┬', 'dim');
   }
   const crowded = chart.checkpoints.length > canvas.width / 2;
   for (const checkpoint of chart.checkpoints) {

@@ -1,3 +1,4 @@
+import {clamp} from '../../model/clamp.ts';
 import {compact, duration, grouped} from '../../model/figures.ts';
 import {type Chart, type Curve, dim, type Line, type Panel, type Span} from '../../model/result.ts';
 import type {Range} from '../../model/series.ts';
@@ -73,7 +74,7 @@ function cursorLabel(
 ): {column: number; span: Span} | undefined {
   const text = cursorText(axis, x);
   if (Number.isNaN(column) || text.length > canvas.width) return undefined;
-  const start = Math.max(0, Math.min(canvas.width - text.length, column - (text.length >> 1)));
+  const start = clamp(column - (text.length >> 1), 0, canvas.width - text.length);
   let [from, to] = [start, start + text.length];
   while ((canvas.at(from - 1, rows + 1) ?? ' ') !== ' ') from--;
   while ((canvas.at(to, rows + 1) ?? ' ') !== ' ') to++;

@@ -1,4 +1,5 @@
 import {plot} from 'asciichart';
+import {clamp} from '../../model/clamp.ts';
 import type {Tone} from '../../model/result.ts';
 import type {Canvas} from './canvas.ts';
 
@@ -22,10 +23,7 @@ export function drawLine(
     if (end < trend.length && !Number.isNaN(trend[end])) continue;
     if (end > start) {
       // One row of room above and below lets a stroke that leaves the scale be cut off at the edge.
-      const heights = Array.from(
-        trend.subarray(start, end),
-        value => rows - Math.max(-1, Math.min(rows, Math.round(rowOf(value)))),
-      );
+      const heights = Array.from(trend.subarray(start, end), value => rows - clamp(Math.round(rowOf(value)), -1, rows));
       const config = {min: 0, max: rows + 1, offset: 1, symbols: pen as never, format: () => ' '};
       const drawing = plot([heights[0], ...heights], config).split('\n');
       for (let row = 0; row < rows; row++) {
@@ -50,7 +48,7 @@ export function drawDots(
   const height = rows * 4;
   let before = NaN;
   trend.forEach((value, x) => {
-    const y = Math.max(-1, Math.min(height, Math.round(rowOf(value) * 4 + 1.5)));
+    const y = clamp(Math.round(rowOf(value) * 4 + 1.5), -1, height);
     const from = Number.isNaN(before) ? y : before + Math.sign(y - before);
     for (let at = Math.max(0, Math.min(from, y)); at <= Math.min(height - 1, Math.max(from, y)); at++)
       canvas.dot(x, at, tone);

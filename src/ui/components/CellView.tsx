@@ -2,6 +2,7 @@ import {Box} from 'ink';
 import type {ReactElement} from 'react';
 import type {View} from '../../commands/command.ts';
 import {Mistake} from '../../language/syntax.ts';
+import {clamp} from '../../model/clamp.ts';
 import {grouped} from '../../model/figures.ts';
 import {dim, type Line, type Prose, type Table} from '../../model/result.ts';
 import {chartLines} from '../../render/chart/index.ts';
@@ -68,7 +69,7 @@ function indented(lines: readonly Line[], {box, width}: Props): Body {
 function proseBody(prose: Prose, {anchor, count}: Scroll, props: Props): Body {
   const {height} = props.box;
   const {lines, anchor: own} = pageOf(prose, textWidthIn(props.width));
-  const first = Math.max(0, Math.min(anchor - (height >> 1), count - height));
+  const first = clamp(anchor - (height >> 1), 0, count - height);
   // An excerpt of a log always has more around it.
   const extent = count > height && own === undefined && `${grouped(count - height)} more`;
   return {...indented(lines.slice(first, first + height), props), extent};

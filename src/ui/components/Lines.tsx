@@ -1,10 +1,10 @@
 import {Box, Transform} from 'ink';
 import {createContext, memo, type ReactElement, useContext} from 'react';
 import type {Line} from '../../model/result.ts';
-import {type Look, paint} from '../../render/paint.ts';
+import {type Look, PLAIN, paint} from '../../render/paint.ts';
 import {clip} from '../../render/text.ts';
 
-export const LookContext = createContext<Look>({colours: 'plain', unicode: true});
+export const LookContext = createContext<Look>(PLAIN);
 
 type Props = {readonly lines: readonly Line[]; readonly width: number; readonly height?: number};
 

@@ -1,3 +1,4 @@
+import {clamp} from '../../model/clamp.ts';
 import {type Cell, cellOf} from '../../notebook/cells.ts';
 import type {Direction} from '../../notebook/cursor.ts';
 import type {Showing} from '../../notebook/notebook.ts';
@@ -44,7 +45,7 @@ export function undo(explorer: Explorer): void {
 
 function neighbourOf({notebook: {showing}, selected}: Explorer, by: number): Showing | undefined {
   const at = showing.findIndex(({cell}) => cell === selected?.cell);
-  return showing[Math.max(0, Math.min(showing.length - 1, at + by))];
+  return showing[clamp(at + by, 0, showing.length - 1)];
 }
 
 export function selectCell(explorer: Explorer, by: number): void {

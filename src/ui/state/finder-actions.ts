@@ -1,5 +1,6 @@
 import {find, type Hit} from '../../commands/finder.ts';
 import {spell} from '../../language/expression.ts';
+import {clamp} from '../../model/clamp.ts';
 import {lastCall} from '../../model/memo.ts';
 import type {Key} from '../keys.ts';
 import {runCommand} from './bar-actions.ts';
@@ -28,7 +29,7 @@ export function hitsOf(explorer: Explorer): Hit[] {
 
 export function moveInFinder(explorer: Explorer, by: number): void {
   const finder = explorer.state.finder as Finder;
-  explorer.set({finder: {...finder, index: Math.max(0, Math.min(hitsOf(explorer).length - 1, finder.index + by))}});
+  explorer.set({finder: {...finder, index: clamp(finder.index + by, 0, hitsOf(explorer).length - 1)}});
 }
 
 export function chooseHit(explorer: Explorer): void {

@@ -1,5 +1,6 @@
 import {stateSpan} from '../../commands/wording.ts';
 import {Mistake} from '../../language/syntax.ts';
+import {clamp} from '../../model/clamp.ts';
 import {dim, type Place} from '../../model/result.ts';
 import {currentCheckpoint} from '../../notebook/cursor.ts';
 import {type Box, layoutOf} from '../layout.ts';
@@ -23,9 +24,8 @@ function scroll(explorer: Explorer, lines: number, pages: number): void {
   // Where no row is selected, the view itself must move, so the anchor stays in its middle.
   const margin = selectable ? 0 : Math.min(count - 1, box.height) >> 1;
   const isProse = !(box.outcome instanceof Mistake) && box.outcome.picture !== undefined;
-  const clamp = (row: number): number =>
-    Math.max(margin, Math.min(count - 1 - (isProse ? Math.max(0, margin - 1) : 0), row));
-  const row = clamp(clamp(anchor) + lines + pages * Math.max(1, box.height - 2));
+  const last = count - 1 - (isProse ? Math.max(0, margin - 1) : 0);
+  const row = clamp(clamp(anchor, margin, last) + lines + pages * Math.max(1, box.height - 2), margin, last);
   const {enlarged} = explorer.state;
   explorer.set(enlarged ? {enlarged: {...enlarged, row}} : {paged: {id: box.cell.id, row}});
 }

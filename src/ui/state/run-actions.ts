@@ -2,6 +2,7 @@ import {goalOf, judgedBy} from '../../analysis/best.ts';
 import {parse} from '../../commands/index.ts';
 import {spell} from '../../language/expression.ts';
 import {withClause} from '../../language/statement.ts';
+import {clamp} from '../../model/clamp.ts';
 import {findRole} from '../../model/roles.ts';
 import {openBar, runCommand} from './bar-actions.ts';
 import {peek} from './cell-actions.ts';
@@ -11,7 +12,7 @@ import type {Explorer} from './explorer.ts';
 export function focusRun(explorer: Explorer, by: number): void {
   const {listed, focused} = explorer.notebook.context;
   const at = focused ? listed.indexOf(focused) : 0;
-  const next = listed[Math.max(0, Math.min(listed.length - 1, at + by))];
+  const next = listed[clamp(at + by, 0, listed.length - 1)];
   if (next) move(explorer, () => ({focus: next.id, picked: undefined}));
 }
 
