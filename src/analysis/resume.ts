@@ -1,11 +1,12 @@
 import {basename, dirname} from 'node:path';
 import {quote} from 'shlex';
+import {CONTROLS, inertJson} from '../model/controls.ts';
 import {type Checkpoint, isUsable, type Layout} from '../model/run.ts';
 
-/** Control characters, and those that break or reorder a line on screen. */
-const UNPRINTABLE = /[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
-
 type Hint = (checkpoint: Checkpoint) => string | undefined;
+
+/** A JSON string is a Python one too. */
+const python = inertJson;
 
 const lightning: Hint = ({path}) => `trainer.fit(model, ckpt_path=${python(path)})`;
 
@@ -53,13 +54,5 @@ export function resumeHint(checkpoint: Checkpoint): string | undefined {
 function shell(text: string): string {
   const spelled = (character: string): string =>
     [...Buffer.from(character)].map(byte => `\\x${byte.toString(16).padStart(2, '0')}`).join('');
-  return text.search(UNPRINTABLE) < 0
-    ? quote(text)
-    : `$'${text.replace(/['\\]/g, '\\$&').replace(UNPRINTABLE, spelled)}'`;
-}
-
-/** A JSON string is a Python one too. */
-function python(text: string): string {
-  const spelled = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(text).replace(UNPRINTABLE, spelled);
+  return text.search(CONTROLS) < 0 ? quote(text) : `$'${text.replace(/['\\]/g, '\\$&').replace(CONTROLS, spelled)}'`;
 }

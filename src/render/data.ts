@@ -1,3 +1,4 @@
+import {inertJson} from '../model/controls.ts';
 import type {Table, Value} from '../model/result.ts';
 import {inert} from './text.ts';
 
@@ -37,13 +38,9 @@ function rowText(writers: readonly ((row: number) => string)[], row: number): st
   return text;
 }
 
-/** JSON leaves some characters raw that a terminal would obey. */
 export function jsonOf(value: Value): string {
   if (typeof value === 'number') return Number.isFinite(value) ? String(value) : `"${value}"`;
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value).replace(/[^ -~]/g, character =>
-    inert(character) === character ? character : escaped(character),
-  );
+  return inertJson(value);
 }
 
 /** One line: an array of row objects. */

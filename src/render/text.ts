@@ -1,14 +1,13 @@
 import stringWidth from 'string-width';
+import {CONTROLS} from '../model/controls.ts';
 import type {Line, Span} from '../model/result.ts';
 
 const COLOUR_CODES = /\x1b\[[0-9;]*m/g;
-/** Controls, which a terminal would obey, and the marks that reorder or break a line. */
-const UNSAFE = /[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
 
 /** Text from a file or a file's name, made inert. Everything that reaches a terminal passes through here. */
 export function inert(text: string): string {
-  if (text.search(UNSAFE) < 0) return text;
-  return text.replace(COLOUR_CODES, '').replace(UNSAFE, control => (/\s/.test(control) ? ' ' : '\ufffd'));
+  if (text.search(CONTROLS) < 0) return text;
+  return text.replace(COLOUR_CODES, '').replace(CONTROLS, control => (/\s/.test(control) ? ' ' : '\ufffd'));
 }
 
 export function widthOf(line: Line | string): number {

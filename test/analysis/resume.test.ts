@@ -20,6 +20,8 @@ test.each([
   ['orbax', '/out/final', 'ocp.StandardCheckpointer().restore("/out/final")'],
   ['olmo-core', '/out/step200', '--trainer.load_path=/out/step200'],
   ['mmengine', "/it's\n", "--resume $'/it\\'s\\x0a'"],
+  ['mmengine', '/a\u200e', "--resume $'/a\\xe2\\x80\\x8e'"],
+  ['tensorflow', '/a\u200e', 'checkpoint.restore("/a\\u200e")'],
   ['file', '/out/ckpt.pt', undefined],
 ])('%s', (layout, path, expected) => {
   expect(hint(layout, path)).toBe(expected);
