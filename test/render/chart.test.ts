@@ -33,6 +33,16 @@ test('y labels keep a free row between them', () => {
   }
 });
 
+test('two spikes under one sign have one name', () => {
+  const loss = curve(20_000, step => (step === 10_100 || step === 10_130 ? 9 : 1 + noise(step)));
+  expect(printed(makeRun({loss}), 'events').match(/spike/g)).toHaveLength(2);
+  expect(printed(makeRun({loss}), 'plot loss').match(/10,1[03]0/g)).toEqual(['10,100']);
+});
+
+test('the name of the x axis is whole, and apart from its first label', () => {
+  expect(printed(makeRun({loss: curve(100, step => 1 / step)}), 'plot loss vs progress')).toMatch(/^progress 0 /m);
+});
+
 test('full shows the whole range', () => {
   const run = makeRun({x: curve(5000, step => 0.1 + 30 * Math.exp(-step / 10))});
   expect(Math.max(...yTicks(printed(run, 'plot x full')))).toBeGreaterThan(20);

@@ -1,4 +1,4 @@
-import {median} from 'd3-array';
+import {group, median} from 'd3-array';
 import {grouped} from '../../model/figures.ts';
 import type {Range} from '../../model/series.ts';
 import type {Canvas} from './canvas.ts';
@@ -77,7 +77,9 @@ export function markSpikes(
       : [];
   });
   for (const {column, row} of marks) canvas.put(column, row, '▲', named ? 'warning' : curve.colour);
-  for (const {column, row, step} of named ? marks.sort((a, b) => a.height - b.height) : []) {
+  const highestFirst = named ? marks.sort((a, b) => a.height - b.height) : [];
+  // Spikes that share a sign have one name: a second could only go on its left, and read out of order.
+  for (const [{column, row, step}] of group(highestFirst, mark => `${mark.column} ${mark.row}`).values()) {
     const text = grouped(step);
     // A spike that is several columns wide is named after its last.
     let end = column + 1;

@@ -46,7 +46,7 @@ export function panelLines(panel: Panel, chart: Chart, frame: Frame): Line[] {
       return [dim(`${label}${label.trim() ? '┤' : '│'}`), ...canvas.line(row, over)];
     }),
     [dim(`${' '.repeat(gutter)}└`), ...canvas.line(rows)],
-    [...fit([dim(chart.x.name)], gutter + 1), ...canvas.line(rows + 1, cursorLabel(chart, x, column, plot))],
+    [...fit([dim(chart.x.name)], gutter), spaces(1), ...canvas.line(rows + 1, cursorLabel(chart, x, column, plot))],
   ];
 }
 

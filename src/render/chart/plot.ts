@@ -5,7 +5,7 @@ import {Canvas} from './canvas.ts';
 import {type Drawn, type Key, POINTS, TAGS} from './drawn.ts';
 import {markPoints, markSpikes, markTag} from './marks.ts';
 import {reduce} from './reduce.ts';
-import {LEAST_GUTTER, scaleOf, yLabels, yRangeOf, yTicks} from './scale.ts';
+import {leastGutterOf, scaleOf, yLabels, yRangeOf, yTicks} from './scale.ts';
 import {drawDots, drawLine, PENS, type RowOf} from './strokes.ts';
 
 /** A panel without its legend and cursor: `rows` of plot, then the x axis and its labels. */
@@ -23,12 +23,13 @@ export function drawPlot(panel: Panel, chart: Chart, range: Range, width: number
       const cut = reduce(curve, range, columns);
       return {curve, cut, extremes: curve.raw ? reduce({x: curve.x, value: curve.raw}, range, columns) : cut};
     });
-  let drawn = reduced(width - LEAST_GUTTER - 1);
+  const leastGutter = leastGutterOf(chart);
+  let drawn = reduced(Math.max(1, width - leastGutter - 1));
   const span = yRangeOf(drawn, range, chart);
   const top = (scaled: number): number => ((span.to - scaled) / (span.to - span.from)) * (rows - 1);
-  const labels = yLabels(yTicks(span, rows, chart.log), top, rows);
+  const labels = yLabels(yTicks(span, rows, chart.log), top, rows, leastGutter);
   const canvas = new Canvas(Math.max(1, width - labels[0].length - 1), rows + 2);
-  if (labels[0].length > LEAST_GUTTER) drawn = reduced(canvas.width);
+  if (labels[0].length > leastGutter) drawn = reduced(canvas.width);
   const rowOf: RowOf = value => (chart.log && value <= 0 ? Infinity : top(scale(value)));
 
   const keys = drawCurves(canvas, rows, drawn, range, rowOf, chart.style);

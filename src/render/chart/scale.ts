@@ -1,6 +1,8 @@
 import {max, min, pairs} from 'd3-array';
+import {clamp} from '../../model/clamp.ts';
 import type {Chart} from '../../model/result.ts';
 import type {Range} from '../../model/series.ts';
+import {widthOf} from '../text.ts';
 import type {Drawn} from './drawn.ts';
 import {bodyOf, reduce} from './reduce.ts';
 import {logTicks, roundTicks, type Tick} from './ticks.ts';
@@ -41,12 +43,15 @@ export function yTicks(range: Range, rows: number, log: boolean): Tick[] {
   return ticksFor(count);
 }
 
-export const LEAST_GUTTER = 5;
+/** The y labels get this many columns at least: room for most of them, and for the x axis's name below them. */
+export function leastGutterOf({x}: Chart): number {
+  return clamp(widthOf(x.name), 5, 'progress'.length);
+}
 
 /** A label for each row, all of one width. */
-export function yLabels(ticks: readonly Tick[], top: (scaled: number) => number, rows: number): string[] {
+export function yLabels(ticks: readonly Tick[], top: (scaled: number) => number, rows: number, least = 0): string[] {
   const labels = new Array<string>(rows).fill('');
   for (const {at, label} of ticks) labels[Math.round(top(at))] = label;
-  const gutter = Math.max(LEAST_GUTTER, ...ticks.map(tick => tick.label.length));
+  const gutter = Math.max(least, ...ticks.map(tick => tick.label.length));
   return labels.map(label => label.padStart(gutter));
 }

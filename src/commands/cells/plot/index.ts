@@ -91,7 +91,7 @@ function unequal(curves: readonly Curve[]): Result['caption'] {
     curve => curve.owner,
   );
   const [shortest = 0, longest = 0] = extent(ends.values(), end => end);
-  return shortest > 0 && longest > UNEQUAL_LENGTHS * shortest ? dim('lengths differ; try vs progress') : undefined;
+  return shortest > 0 && longest > UNEQUAL_LENGTHS * shortest ? dim('unequal; try vs progress') : undefined;
 }
 
 function leftOut(drawn: readonly Run[], runs: readonly Run[]): Result['caption'] {
